@@ -1,0 +1,1 @@
+"""A Rasa plugin that makes an assistant learn on the job."""

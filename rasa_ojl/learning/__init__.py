@@ -1,0 +1,1 @@
+"""Turns conversations into lessons, and lessons into model versions."""

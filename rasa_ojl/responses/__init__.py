@@ -1,0 +1,1 @@
+"""Answering when sure and learning from people (Wang et al. 2019)."""

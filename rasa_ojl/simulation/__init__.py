@@ -1,0 +1,1 @@
+"""Measures learning on simulated users."""

@@ -1,0 +1,1 @@
+"""Learning entities from corrections (Veron et al. 2020)."""

@@ -1,0 +1,1 @@
+"""The database that servers, learners and operators share."""

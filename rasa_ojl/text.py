@@ -1,0 +1,62 @@
+"""Tokens and comparison keys for any language.
+
+Servers, actions, the learner and the simulator must all cut text the same way, and only the
+first has a Rasa tokenizer, so the plugin cuts text itself.
+"""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+MAX_CHARS = 1000
+"""Models read this much of a message. Longer messages teach nothing."""
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# A run of letters, a run of digits, or one visible character: "7pm," is "7", "pm" and ",".
+_TOKEN = regex.compile(rf"(?:[\p{{L}}--[{_UNSPACED}]]\p{{M}}*)+|\d+|(?![\s\p{{C}}])\X", regex.V1)
+
+Key = tuple[str, ...]
+
+
+class Token(NamedTuple):
+    """A token and its code-point offsets in the raw text."""
+
+    text: str
+    start: int
+    end: int
+    folded: str
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum()
+
+
+def fold(text: str) -> str:
+    """Removes the differences of case and of Unicode spelling."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+@lru_cache(maxsize=4096)
+def tokenize(text: str) -> tuple[Token, ...]:
+    """Cuts the first `MAX_CHARS` characters into tokens."""
+    return tuple(
+        Token(match[0], match.start(), match.end(), fold(match[0]))
+        for match in _TOKEN.finditer(text, endpos=MAX_CHARS)
+    )
+
+
+def words(text: str) -> tuple[Token, ...]:
+    """The tokens that are not punctuation or symbols."""
+    return tuple(token for token in tokenize(text) if token.is_word)
+
+
+def key(text: str) -> Key:
+    """What two spellings of one phrase have in common."""
+    return tuple(token.folded for token in tokenize(text))
+
+
+def sentence_key(text: str) -> Key:
+    """Like `key`, and blind to punctuation as well."""
+    return tuple(token.folded for token in words(text))
