@@ -1,0 +1,1 @@
+"""The BiLSTM tagger: `training` makes one in TensorFlow, and `model` serves it without."""

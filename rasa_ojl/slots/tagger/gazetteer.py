@@ -1,0 +1,65 @@
+"""The mentions and regexes that a version knows of, and where a sentence holds them."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from rasa_ojl.errors import DataError
+from rasa_ojl.slots.phrases import Phrases
+from rasa_ojl.slots.tagger.tags import token_range
+from rasa_ojl.text import MAX_CHARS, Key, key, tokenize
+
+_REGEX_SECONDS = 0.05
+
+# Each fine-tune is handed the whole knowledge base again.
+mention_key = lru_cache(maxsize=2**17)(key)
+
+
+class Match(NamedTuple):
+    name: str
+    """A base type, or a regex's name."""
+    tokens: range
+    listed: bool
+    """Whether it is a known mention rather than a regex's match."""
+
+
+class Gazetteer:
+    def __init__(
+        self, mentions: Mapping[str, Sequence[Key]], regexes: Sequence[tuple[str, str]]
+    ) -> None:
+        self.mentions = mentions
+        self.regexes = regexes
+        self._compiled = [(name, _compile(name, pattern)) for name, pattern in regexes]
+        self._phrases: Phrases[tuple[str, ...]] = Phrases()
+        for type_, keys in mentions.items():
+            alone = (type_,)
+            for each in keys:
+                self._phrases[each] = self._phrases.get(each, ()) + alone
+
+    @classmethod
+    def of(
+        cls, mentions: Mapping[str, Sequence[str]], regexes: Sequence[tuple[str, str]]
+    ) -> "Gazetteer":
+        keys = {name: sorted(set(map(mention_key, mentions[name]))) for name in sorted(mentions)}
+        return cls(keys, regexes)
+
+    def matches(self, text: str) -> Iterator[Match]:
+        tokens = tokenize(text)
+        for first, last, types in self._phrases.matches(tokens):
+            yield from (Match(type_, range(first, last), True) for type_ in types)
+        for name, pattern in self._compiled:
+            # A runaway regex costs its own clue and not the turn.
+            with contextlib.suppress(TimeoutError):
+                for found in pattern.finditer(text, endpos=MAX_CHARS, timeout=_REGEX_SECONDS):
+                    if found[0] and (where := token_range(tokens, *found.span())):
+                        yield Match(name, where, False)
+
+
+def _compile(name: str, pattern: str) -> regex.Pattern:
+    try:
+        return regex.compile(pattern, regex.IGNORECASE)
+    except regex.error as error:
+        raise DataError(f"The regex '{name}' is not valid ({error}). Correct it.") from None
