@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 NEGATIVE = "negative_"
 
@@ -52,6 +53,23 @@ class Example:
     requested: tuple[str, ...] = ()
     intent: str | None = None
 
+    def to_json(self) -> dict[str, Any]:
+        spans = [[s.start, s.end, s.type, s.role, s.group] for s in self.spans]
+        return {**vars(self), "spans": spans, "requested": list(self.requested)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Example":
+        spans = tuple(Span(*span) for span in data["spans"])
+        return cls(data["text"], spans, tuple(data["requested"]), data["intent"])
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A phrase and its base type. Polarity belongs to the sentence, so it has none."""
+
+    text: str
+    type: str
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -78,3 +96,10 @@ class Query:
 
     text: str
     history: tuple[Turn, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"text": self.text, "history": [[turn.speaker, turn.text] for turn in self.history]}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Query":
+        return cls(data["text"], tuple(Turn(*turn) for turn in data["history"]))

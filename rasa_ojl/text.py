@@ -38,13 +38,16 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
-@lru_cache(maxsize=4096)
+def tokenize_all(text: str) -> tuple[Token, ...]:
+    return tuple(Token(m[0], m.start(), m.end(), fold(m[0])) for m in _TOKEN.finditer(text))
+
+
+_tokenize_cached = lru_cache(maxsize=4096)(tokenize_all)
+
+
 def tokenize(text: str) -> tuple[Token, ...]:
     """Cuts the first `MAX_CHARS` characters into tokens."""
-    return tuple(
-        Token(match[0], match.start(), match.end(), fold(match[0]))
-        for match in _TOKEN.finditer(text, endpos=MAX_CHARS)
-    )
+    return _tokenize_cached(text[:MAX_CHARS])
 
 
 def words(text: str) -> tuple[Token, ...]:

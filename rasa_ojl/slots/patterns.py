@@ -1,11 +1,11 @@
 """Sentences with their mentions taken out, so that others can be put in."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rasa_ojl.records import Example, Span
+from rasa_ojl.records import Example, Span, base_type
 from rasa_ojl.text import sentence_key
 
 _PLACEHOLDER = re.compile(r"\$(\w+)")
@@ -56,6 +56,24 @@ class Pattern:
         for chunk in self.chunks:
             parts += [chunk] if isinstance(chunk, Slot) else sentence_key(chunk)
         return tuple(parts)
+
+    @property
+    def identity(self) -> tuple:
+        """Equal for patterns that teach the same thing."""
+        return self.requested, self.key
+
+    @property
+    def outline(self) -> tuple:
+        """Equal for patterns that differ at most in polarity, roles and groups."""
+        parts = (Slot(base_type(p.type)) if isinstance(p, Slot) else p for p in self.key)
+        return self.requested, tuple(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.fill(lambda slot: "_").to_json()
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Pattern":
+        return cls.of(Example.from_json(data))
 
     def fill(self, mention_for: Callable[[Slot], str]) -> Example:
         text, spans = "", []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from rasa_ojl.errors import DataError
-from rasa_ojl.slots.phrases import Phrases
+from rasa_ojl.phrases import Phrases
 from rasa_ojl.slots.tagger.tags import token_range
 from rasa_ojl.text import MAX_CHARS, Key, key, tokenize
 

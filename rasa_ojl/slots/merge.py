@@ -1,0 +1,82 @@
+"""Two ways to combine the model's spans with the mentions that memory found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rasa_ojl.records import Span, base_type, with_polarity
+from rasa_ojl.slots.knowledge import KnowledgeBase
+from rasa_ojl.text import tokenize
+
+
+def algorithm_1(
+    text: str, model: Sequence[Span], remembered: Sequence[Span], knowledge: KnowledgeBase
+) -> list[Span]:
+    """Veron et al.'s Algorithm 1, comparing token spans. It never adds what the model missed."""
+    merged: list[Span] = []
+    for found in model:
+        added = []
+        for known in remembered:
+            same = found.covers(known) and known.covers(found)
+            if same and found.type == known.type:
+                added.append(found)
+            elif same and found.negative:
+                added.append(replace(known, type=with_polarity(known.type, True)))
+            elif known.covers(found):
+                added.append(known)
+            elif found.covers(known):
+                added.append(found if knowledge.types(found.of(text)) else known)
+        for span in added or [found]:
+            if not any(span.overlaps(other) for other in merged):
+                merged.append(span)
+    return merged
+
+
+def mended(
+    text: str,
+    model: Sequence[Span],
+    remembered: Sequence[Span],
+    knowledge: KnowledgeBase,
+    own: bool,
+) -> list[Span]:
+    """Algorithm 1, but it adds what the model missed, and keeps polarity, roles and groups.
+
+    Only the speaker's `own` lessons may cut an unknown phrase short: someone else's "milk" must
+    not spoil "yak milk".
+    """
+    merged = list(model)
+    for known in remembered:
+        touched = [span for span in merged if span.overlaps(known)]
+        rest = [token for token in tokenize(text) if _spills(token.start, touched, known)]
+        left, right = (
+            [t for t in rest if (t.start < known.start) == side] for side in (True, False)
+        )
+        (left_known, left_unknown), (right_known, right_unknown) = map(
+            knowledge.divide, (left, right)
+        )
+        if rest and any(s.covers(known) and knowledge.types(s.of(text)) for s in touched):
+            continue
+        if (left_unknown or right_unknown) and not own:
+            continue
+        if any(Span(s.start, s.end, base_type(s.type)) == known for s in touched):
+            continue
+        pieces = [known, *(span for span in left_known + right_known if span.type)]
+        merged = [span for span in merged if span not in touched]
+        merged += [_in_context(text, span, touched, merged, knowledge) for span in pieces]
+    return sorted(merged, key=lambda span: span.start)
+
+
+def _spills(offset: int, touched: Sequence[Span], known: Span) -> bool:
+    return not known.start <= offset < known.end and any(s.start <= offset < s.end for s in touched)
+
+
+def _in_context(
+    text: str, span: Span, touched: Sequence[Span], others: Sequence[Span], knowledge: KnowledgeBase
+) -> Span:
+    """Gives a remembered mention the polarity, role and group that the sentence calls for."""
+    found = next((other for other in touched if other.overlaps(span)), None)
+    cued = knowledge.primer.cues.negates(text, span, others)
+    negative = bool(cued) or (found is not None and found.negative)
+    span = replace(span, type=knowledge.primer.signed(span.type, negative), source="memory")
+    if found is not None and base_type(found.type) == base_type(span.type):
+        return replace(span, role=found.role, group=found.group)
+    return span
