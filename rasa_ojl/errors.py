@@ -23,3 +23,7 @@ class StoreError(OjlError):
 
 class LimitError(OjlError):
     """Input is past a stated limit."""
+
+
+class ConflictError(OjlError):
+    """Someone else got there first."""

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
-from rasa_ojl.records import Example, Query, Turn, base_type
 from rasa_ojl.phrases import Phrases
+from rasa_ojl.records import Example, Query, Turn, base_type
 from rasa_ojl.text import Key, key, tokenize_all
 
 PLACEHOLDER = re.compile(r"\$[^\W\d][\w-]*_\d+\$")

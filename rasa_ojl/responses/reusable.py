@@ -14,18 +14,17 @@ _EMAIL = r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 _NUMBER = r"\+?\d(?:[ ().\-/]{0,2}\d){6,}|(?<![\w-])[\w-]*\d{5,}[\w-]*"
 _CONTACT = regex.compile(f"{_EMAIL}|{_NUMBER}")
 _NAME = r"(\p{Lu}[\p{L}'-]+)(?: (\p{Lu}[\p{L}'-]+))?"
-_GREETED = regex.compile(
-    rf"\b(?:(?i:hi|hello|hey|dear|thanks|thank you|sorry|hallo|hola|bonjour|ciao),?|Mrs?\.?|Ms\.?) {_NAME}"
-)
+_GREETING = "hi|hello|hey|dear|thanks|thank you|sorry|hallo|hola|bonjour|ciao"
+_GREETED = regex.compile(rf"\b(?:(?i:{_GREETING}),?|Mrs?\.?|Ms\.?) {_NAME}")
 _INTRODUCED = regex.compile(
-    rf"\b(?i:i am|i['’]m|this is|it['’]s|ich bin|je suis|soy) {_NAME}|{_NAME} here\b"
+    rf"\b(?i:i am|i['’]m|this is|it['’]s|ich bin|je suis|soy) {_NAME}|\b{_NAME} here\b"
 )
 _NAMED = regex.compile(
-    r"(?i)\b(?:name is|name['’]s|call me|ich heiße|me llamo|m['’]appelle) (\p{L}+)"
+    r"(?i)\b(?:name is|name['’]s|call me|ich heiße|me llamo|m['’]appelle) (\p{L}{2,})"
 )
-_NOT_NAMES = frozenset(
-    "we our you your the this that it there they yes no please thanks thank but i'm i'll i've "
-    "we're we'll it's that's and for about".split()
+_NOT_NAMES = regex.compile(
+    r"(?:i|we|you|it|that|they)(?:'\w+)?|our|your|the|this|there|yes|no|please|thanks?"
+    r"|but|and|for|about|back|on|at|when|if"
 )
 
 
@@ -60,7 +59,7 @@ def names_given(texts: Iterable[str]) -> list[str]:
 
 def _names(pattern: regex.Pattern, text: str) -> list[str]:
     names = (name for match in pattern.finditer(text) for name in match.groups() if name)
-    return [name for name in names if fold(name) not in _NOT_NAMES]
+    return [name for name in names if not _NOT_NAMES.fullmatch(fold(name))]
 
 
 def _compact(value: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Span
 from rasa_ojl.slots.knowledge import KnowledgeBase
-from rasa_ojl.phrases import Phrases
 from rasa_ojl.text import Token, key, tokenize
 
 _MAX_LINK = 4
@@ -60,12 +60,8 @@ def statements(
     text: str, titles: Mapping[str, str], knowledge: KnowledgeBase
 ) -> Iterator[Statement]:
     """Where `text` names the type of something. `titles` holds what users call each type."""
-    names: Phrases[str] = Phrases()
-    for type_, title in titles.items():
-        for name in (type_, type_.replace("_", " "), title):
-            names[key(name)] = names[key(name + "s")] = type_
     tokens, cues = tokenize(text), knowledge.primer.cues
-    for first, last, type_ in names.longest(tokens):
+    for first, last, type_ in _names(titles).longest(tokens):
         for start in range(first - 1, max(first - _MAX_LINK, 1) - 1, -1):
             link = tokens[start:first]
             if not knowledge.is_empty(link):
@@ -74,3 +70,23 @@ def statements(
                 denied = cues.holds("negative", link)
                 yield Statement(tokens[start - 1].end, tokens[last - 1].end, type_, denied)
                 break
+
+
+def named_type(text: str, titles: Mapping[str, str], knowledge: KnowledgeBase) -> str | None:
+    """The type in a typed reply to "what is X?": "ingredient", or "it's an ingredient"."""
+    tokens = tokenize(text)
+    for first, last, type_ in _names(titles).longest(tokens):
+        rest = [*tokens[:first], *tokens[last:]]
+        if knowledge.is_empty(rest) and not knowledge.primer.cues.holds("negative", rest):
+            return type_
+    return next(
+        (each.type for each in statements(text, titles, knowledge) if not each.denied), None
+    )
+
+
+def _names(titles: Mapping[str, str]) -> Phrases[str]:
+    names: Phrases[str] = Phrases()
+    for type_, title in titles.items():
+        for name in (type_, type_.replace("_", " "), title):
+            names[key(name)] = names[key(name + "s")] = type_
+    return names

@@ -1,7 +1,6 @@
 """Spots a complaint that an intent classifier would take for the request that follows it."""
 
 import re
-from collections.abc import Mapping
 
 from rasa_ojl.slots.alignment import statements
 from rasa_ojl.slots.reader import Reader
@@ -10,7 +9,7 @@ from rasa_ojl.text import MAX_CHARS, sentence_key, words
 _PAPER = re.compile(r"wrong|not what I|misunderstood", re.IGNORECASE)
 
 
-def is_complaint(text: str, previous: str, reader: Reader, titles: Mapping[str, str]) -> bool:
+def is_complaint(text: str, previous: str, reader: Reader) -> bool:
     """Whether `text` opens with a known complaint, or names the type of a word in `previous`."""
     if reader.tagger.settings.preset == "paper" and _PAPER.search(text, endpos=MAX_CHARS):
         return True
@@ -19,6 +18,11 @@ def is_complaint(text: str, previous: str, reader: Reader, titles: Mapping[str, 
         return True
     earlier = {word.folded for word in words(previous) if not reader.knowledge.is_empty([word])}
     ends = {word.end for word in words(text) if word.folded in earlier}
-    return "?" not in text and any(
-        statement.subject_end in ends for statement in statements(text, titles, reader.knowledge)
+    return (
+        bool(ends)
+        and "?" not in text
+        and any(
+            statement.subject_end in ends
+            for statement in statements(text, reader.titles, reader.knowledge)
+        )
     )

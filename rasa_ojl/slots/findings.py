@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from rasa_ojl.phrases import MAX_PHRASE_TOKENS
 from rasa_ojl.records import Example, Mention, Span, base_type
 from rasa_ojl.slots.knowledge import KnowledgeBase
 from rasa_ojl.slots.memory import Item
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.phrases import MAX_PHRASE_TOKENS
 from rasa_ojl.text import key, sentence_key, tokenize
 
 _LOST_NEGATION = "removes a negation"

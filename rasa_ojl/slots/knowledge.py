@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
+from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Mention, Span
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.phrases import Phrases
 from rasa_ojl.slots.primer import Primer
 from rasa_ojl.text import Key, Token, key
 

@@ -1,5 +1,6 @@
 """What repair needs to know of a language: its empty words, and how it negates."""
 
+import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -7,8 +8,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from rasa_ojl.records import Span
 from rasa_ojl.phrases import Phrases
+from rasa_ojl.records import Span
 from rasa_ojl.text import Token, key, tokenize
 
 _WINDOW = 6
@@ -97,7 +98,9 @@ def _clause_before(tokens: Sequence[Token], span: Span, concepts: Collection[Spa
 
 def stop_words(language: str) -> frozenset[str]:
     """spaCy's list for the language, or nothing where it has none."""
-    from spacy.util import get_lang_class
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # spaCy's own imports are full of deprecations.
+        from spacy.util import get_lang_class
 
     try:
         listed = get_lang_class(language).Defaults.stop_words

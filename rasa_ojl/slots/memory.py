@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Example, Mention, Span, base_type
 from rasa_ojl.slots.patterns import Pattern, Slot
-from rasa_ojl.phrases import Phrases
 from rasa_ojl.text import key, sentence_key, tokenize, words
 
 Item = Mention | Pattern | Example

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
+from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Corpus, Example, Files, Mention, base_type, with_polarity
 from rasa_ojl.slots.language import Cues, stop_words
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.phrases import Phrases
 from rasa_ojl.text import Key, key, sentence_key, words
-
-_FILE = "primer.json"
 
 
 @dataclass(frozen=True)
 class Primer:
     """Fixed for the life of a base model, and shared by all versions learned on top of it."""
+
+    FILE = "primer.json"
 
     corpus: Corpus
     cues: Cues = Cues()
@@ -90,6 +90,10 @@ class Primer:
         return frozenset(map(sentence_key, self.complaints))
 
     @cached_property
+    def requested(self) -> frozenset[str]:
+        return frozenset(slot for example in self.corpus.examples for slot in example.requested)
+
+    @cached_property
     def negatable(self) -> frozenset[str]:
         """The base types that the data shows negated."""
         return frozenset(
@@ -111,11 +115,11 @@ class Primer:
             "synonyms": self.synonyms,
             "negation_role": self.negation_role,
         }
-        return {_FILE: json.dumps(data, sort_keys=True).encode()}
+        return {self.FILE: json.dumps(data, sort_keys=True).encode()}
 
     @classmethod
     def from_files(cls, files: Files) -> "Primer":
-        data = json.loads(files[_FILE])
+        data = json.loads(files[cls.FILE])
         corpus = Corpus(
             tuple(map(Example.from_json, data["examples"])),
             {type_: tuple(mentions) for type_, mentions in data["lookups"].items()},

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rasa_ojl.records import Span, base_type
+from rasa_ojl.records import Example, Mention, Span, base_type
 from rasa_ojl.slots.knowledge import KnowledgeBase
-from rasa_ojl.slots.memory import Memory
+from rasa_ojl.slots.memory import Item, Memory
 from rasa_ojl.slots.merge import algorithm_1, mended
 from rasa_ojl.slots.primer import Primer
 from rasa_ojl.slots.tagger.model import Tagger
@@ -27,6 +27,14 @@ class Reader:
         self.shared = Memory()
         self.private: dict[str, Memory] = {}
         self.base_types = sorted({base_type(type_) for type_ in tagger.types})
+        self.titles = {type_: type_ for type_ in self.base_types}
+
+    def can_use(self, item: Item) -> bool:
+        """False for a lesson about a type that the assistant no longer has."""
+        if isinstance(item, Mention):
+            return item.type in self.base_types
+        parts = item.spans if isinstance(item, Example) else item.slots
+        return all(base_type(part.type) in self.base_types for part in parts)
 
     def read_one(self, text: str, sender: str | None = None, requested: tuple = ()) -> Reading:
         return self.recall(text, self.tagger.tag_one(text, requested), sender, requested)

@@ -54,7 +54,7 @@ def propose(
     """The reading of `heard.text` that `rephrase` calls for; None if it shows no mistake."""
     if max(len(heard.text), len(rephrase)) > MAX_CHARS:
         return None
-    titles = titles or {type_: type_ for type_ in reader.base_types}
+    titles = titles or reader.titles
     concepts, denied = _concepts(heard, rephrase, reader, titles)
     spans = [concept.span for concept in concepts]
     unmentioned = [s for s in heard.spans if not any(s.overlaps(o) for o in spans + denied)]

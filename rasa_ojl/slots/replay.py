@@ -31,7 +31,7 @@ def generate(old: Pool, new: Pool, count: int, replay: Replay, seed: int) -> lis
     """
     rng = random.Random(seed)
     old_mentions, new_mentions = _by_type(old.mentions, rng), _by_type(new.mentions, rng)
-    budget = {type_: 0 for type_ in new_mentions}
+    budget = dict.fromkeys(new_mentions, 0)
     for mention in new.mentions:
         budget[mention.type] += _MAX_REPEATS
 

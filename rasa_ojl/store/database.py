@@ -141,9 +141,8 @@ class Database:
             raise StoreError(message) from error
 
     def _prepare(self) -> None:
-        if self.path and not self.path.parent.exists():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (self.path.parent / ".gitignore").write_text("*\n")
+        if self.path:
+            make_private_folder(self.path.parent)
         with self.lock("schema"), self.engine.begin() as connection:
             found = None
             if sa.inspect(connection).has_table("ojl_schema"):
@@ -159,6 +158,13 @@ class Database:
                     connection.exec_driver_sql("BEGIN")  # sqlite3 opens none for schema changes.
                 _upgrade(connection)
         self._ready = True
+
+
+def make_private_folder(folder: Path = STATE_FOLDER) -> None:
+    """What users said is kept from other accounts on the machine, and out of version control."""
+    if not folder.exists():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
 
 
 def revision_of(connection: Any) -> int:

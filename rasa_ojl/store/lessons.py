@@ -55,7 +55,7 @@ class Source:
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def first_time(write: Write, *identity: Any) -> bool:
@@ -99,8 +99,17 @@ def record(write: Write, draft: Draft, source: Source) -> Any:
             changes["taught"] = write.revision
         if changes:
             write.update(lessons, lessons.c.id == lesson_id, **changes)
-    write.insert(evidence, lesson_id=lesson_id, **vars(source))
+    support(write, lesson_id, source)
     return get(write, lesson_id)
+
+
+def support(write: Write, lesson_id: int, source: Source) -> None:
+    write.insert(evidence, lesson_id=lesson_id, **vars(source))
+
+
+def sources(connection: Any, lesson_ids: Collection[int]) -> list[Any]:
+    rows = evidence.select().where(evidence.c.lesson_id.in_(lesson_ids))
+    return connection.execute(rows.order_by(evidence.c.id)).all()
 
 
 def votes(connection: Any, lesson_id: int) -> int:
@@ -201,3 +210,10 @@ def unshared_since(connection: Any, revision: int) -> set[int]:
         lessons.c.revision > revision, lessons.c.status != SHARED, lessons.c.shared_at.isnot(None)
     )
     return set(connection.execute(ids).scalars())
+
+
+def any_shared_before(connection: Any, moment: float, kinds: Collection[str]) -> bool:
+    older = sa.select(lessons.c.id).where(
+        lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.shared_at < moment
+    )
+    return connection.execute(older.limit(1)).first() is not None

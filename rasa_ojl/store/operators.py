@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ojl.store.database import STATE_FOLDER, Database, Write
+from rasa_ojl.store.database import STATE_FOLDER, Database, Write, make_private_folder
 from rasa_ojl.store.lessons import digest
 from rasa_ojl.store.tables import operators
 
@@ -29,7 +29,7 @@ def ensure_token(database: Database) -> None:
         return
     with database.write() as write:
         if write.execute(operators.select()).first() is None:
-            STATE_FOLDER.mkdir(mode=0o700, exist_ok=True)
+            make_private_folder()
             TOKEN_FILE.touch(mode=0o600)
             TOKEN_FILE.write_text(issue_token(write, ADMIN) + "\n")
 

@@ -28,6 +28,7 @@ class Presence(NamedTuple):
     id: int
     sender: str
     holds_until: float | None
+    route: Mapping[str, Any]
     has_mail: bool
 
 
@@ -117,7 +118,9 @@ def mark_delivered(write: Write, sender: str, message_ids: Collection[int]) -> N
 
 def presence_since(connection: Any, revision: int) -> list[Presence]:
     has_mail = sa.exists().where(messages.c.ticket_id == tickets.c.id, messages.c.queued)
-    rows = sa.select(tickets.c.id, tickets.c.sender, tickets.c.holds_until, has_mail)
+    rows = sa.select(
+        tickets.c.id, tickets.c.sender, tickets.c.holds_until, tickets.c.route, has_mail
+    )
     return [Presence(*row) for row in connection.execute(rows.where(tickets.c.revision > revision))]
 
 

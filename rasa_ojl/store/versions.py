@@ -87,12 +87,13 @@ def lesson_ids(connection: Any, version: Version, column: str) -> frozenset[int]
     return frozenset(connection.execute(ids).scalar() or ())
 
 
-def load(connection: Any, version: Version, at_hand: Mapping[str, bytes] | None = None) -> Files:
-    """Reads a version's files, other than those `at_hand` by digest, and verifies them."""
+def load(connection: Any, version: Version, at_hand: Files | None = None) -> Files:
+    """Reads a version's files, other than those `at_hand`, and verifies them."""
+    known = digests(at_hand or {})
     files = {}
     for name, wanted in version.files.items():
-        if at_hand and wanted in at_hand:
-            files[name] = at_hand[wanted]
+        if at_hand and known.get(name) == wanted:
+            files[name] = at_hand[name]
             continue
         data = connection.execute(sa.select(blobs.c.data).where(blobs.c.digest == wanted)).scalar()
         if data is None or hashlib.sha256(data).hexdigest() != wanted:

@@ -1,0 +1,4 @@
+rest:
+
+# Serves /ojl and pushes operators' replies.
+rasa_ojl.OjlChannel:

@@ -1,0 +1,117 @@
+version: "3.1"
+
+nlu:
+  # A message that starts with one of these (two words or more) is a complaint too,
+  # whatever follows.
+  - intent: ojl_complain
+    examples: |
+      - wrong
+      - incorrect
+      - that's wrong
+      - that is wrong
+      - no, that's wrong
+      - no, that is wrong
+      - no, wrong
+      - this is wrong
+      - that's not right
+      - that is not right
+      - no, that's not right
+      - that's not correct
+      - that is not correct
+      - that's incorrect
+      - that is incorrect
+      - that's not it
+      - no, that's not it
+      - you misunderstood
+      - you misunderstood me
+      - no, you misunderstood
+      - sorry, you misunderstood
+      - you have misunderstood
+      - you didn't understand
+      - you did not understand
+      - you got it wrong
+      - you got that wrong
+      - you got me wrong
+      - you're wrong
+      - you are wrong
+      - wrong answer
+      - that's the wrong answer
+      - that answer is wrong
+      - that's not what I said
+      - that's not what I meant
+      - that's not what I asked
+      - that's not what I asked for
+      - that's not what I want
+      - that's not what I wanted
+      - that is not what I said
+      - that is not what I meant
+      - that is not what I asked
+      - that is not what I want
+      - this is not what I asked for
+      - no, that's not what I meant
+      - no, that's not what I asked
+      - not what I meant
+      - not what I asked
+      - not what I wanted
+      - I didn't say that
+      - I didn't mean that
+      - I didn't ask for that
+      - no, I said
+      - no, I meant
+      - no, I asked for
+      - I meant
+      - no, without
+      - wrong, I said
+      - wrong, I meant
+      - wrong, I want
+      - that doesn't answer my question
+      - that didn't answer my question
+      - that didn't help
+      - that's not helpful
+
+  - intent: ojl_request_human
+    examples: |
+      - I want to talk to a human
+      - can I speak to a person?
+      - let me talk to a real person
+      - human please
+      - get me an agent
+      - I need a human
+      - connect me to an operator
+      - is there a real person I can chat with?
+      - transfer me to a live agent
+      - I'd like to speak with someone
+      - can I talk to someone from your team?
+      - put me through to customer service
+      - talk to a person
+      - operator
+      - agent
+      - human
+      - I don't want to talk to a bot
+      - speak to a member of staff
+      - call a person please
+      - could a human help me with this?
+
+  # Anything for the selector. Questions that operators answer are added as they are taught.
+  - intent: ojl_question
+    examples: |
+      - I have a question about something else
+      - what's wrong with my account?
+      - what's wrong with my bread?
+      - what is wrong with my delivery?
+      - why did it go wrong?
+      - something is wrong with the one I bought
+      - I was sent the wrong size
+      - how does that work?
+      - how long does it take?
+      - where can I find more information?
+      - what is your policy on that?
+      - how much does it cost?
+      - when are you open?
+      - where are you located?
+      - is it safe to do that?
+      - what's the difference between the two?
+      - why does this keep happening?
+      - who do I contact about a problem?
+      - can you explain how to do it?
+      - do you offer a discount?

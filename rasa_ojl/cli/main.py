@@ -1,0 +1,51 @@
+"""Builds the `ojl` command, for `rasa ojl` and for the `rasa-ojl` script.
+
+Every run of `rasa` imports this module, so each command imports what it needs when it runs.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from rasa_ojl.cli import inbox, init, models, review, run
+from rasa_ojl.errors import OjlError
+
+_COMMANDS = (init, run, models, inbox, review)
+_HELP = "Lets an assistant learn on the job."
+
+
+def add_commands(parser: argparse.ArgumentParser, parents: Sequence[Any]) -> None:
+    parser.set_defaults(func=lambda _: parser.print_help())
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, handler: Callable, help: str) -> argparse.ArgumentParser:
+        own = commands.add_parser(
+            name, help=help, description=help, parents=parents, conflict_handler="resolve"
+        )
+        own.set_defaults(func=partial(_run, handler))
+        return own
+
+    for module in _COMMANDS:
+        module.register(command)
+
+
+def _run(handler: Callable[[argparse.Namespace], None], args: argparse.Namespace) -> None:
+    try:
+        handler(args)
+    except OjlError as error:
+        sys.exit(f"Error: {error}")
+
+
+def refine_cli(subparsers: Any, parent_parsers: Sequence[Any]) -> None:
+    add_commands(subparsers.add_parser("ojl", help=_HELP, description=_HELP), parent_parsers)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="rasa-ojl", description=_HELP)
+    add_commands(parser, [])
+    sys.path.insert(1, os.getcwd())
+    args = parser.parse_args()
+    args.func(args)

@@ -1,0 +1,88 @@
+"""The files of a starter assistant that are generated, not copied."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+from rasa_ojl.bundle import bundled
+from rasa_ojl.learning.dialogue import COMPLAIN
+from rasa_ojl.records import Example
+from rasa_ojl.simulation.cooking import load_cooking
+from rasa_ojl.slots.replay import Pool, generate
+
+_EXAMPLES_PER_PATTERN = 2
+_COMPLAINTS = 120
+_OPENINGS = (
+    "Wrong, ", "No, ", "No no, ", "That's not right. ", "You got it wrong. ", "Not quite: ",
+    "You misunderstood me. ", "No, I said ", "That is not what I meant. ", "Incorrect. ",
+)  # fmt: skip
+
+
+def yaml() -> YAML:
+    """Keeps comments, order and quotes, and indents as Rasa's own files do."""
+    editor = YAML()
+    editor.preserve_quotes, editor.width = True, 4096
+    editor.indent(mapping=2, sequence=4, offset=2)
+    return editor
+
+
+def write_domain(parts: Sequence[Path], folder: Path) -> None:
+    domain, *others = (yaml().load(path) for path in parts)
+    for other in others:
+        for section, content in other.items():
+            if (
+                isinstance(domain.setdefault(section, content), list)
+                and domain[section] is not content
+            ):
+                domain[section].extend(content)
+            elif isinstance(content, dict):
+                domain[section].update(content)
+    yaml().dump(domain, folder / "domain.yml")
+
+
+def write_cooking_data(folder: Path) -> None:
+    cooking = load_cooking()
+    requests = generate(
+        cooking, Pool(), _EXAMPLES_PER_PATTERN * len(cooking.patterns), "rpm", seed=0
+    )
+    rng = random.Random(0)
+    short = [
+        example.text
+        for example in generate(cooking, Pool(), 1000, "rpm", seed=1)
+        if len(example.text) < 45
+    ]
+    complaints = [rng.choice(_OPENINGS) + text for text in short[:_COMPLAINTS]]
+    lookups: dict[str, list[str]] = {}
+    for mention in cooking.mentions:
+        lookups.setdefault(mention.type, []).append(mention.text)
+
+    def write(name: str, items: list[tuple[str, str, list[str]]]) -> None:
+        nlu: list[dict[str, Any]] = [
+            {kind: title, "examples": LiteralScalarString("".join(f"- {line}\n" for line in lines))}
+            for kind, title, lines in items
+        ]
+        yaml().dump({"version": "3.1", "nlu": nlu}, folder / "data" / name)
+
+    write(
+        "requests.yml",
+        [
+            ("intent", "request_recipe", [_annotated(e) for e in requests]),
+            ("intent", COMPLAIN, complaints),
+        ],
+    )
+    write("lookups.yml", [("lookup", type_, mentions) for type_, mentions in lookups.items()])
+    (folder / "recipes").mkdir()
+    for name in ("recipes.csv", "families.csv"):
+        shutil.copyfile(bundled("data") / "cooking" / name, folder / "recipes" / name)
+
+
+def _annotated(example: Example) -> str:
+    text = example.text
+    for span in reversed(example.spans):
+        text = f"{text[: span.start]}[{span.of(text)}]({span.type}){text[span.end :]}"
+    return text

@@ -1,0 +1,71 @@
+"""Run-time settings, from the optional `ojl.yml` in the assistant's folder."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from rasa_ojl.errors import SettingError
+from rasa_ojl.settings import parse_settings
+from rasa_ojl.slots.replay import Replay
+
+CONFIG_FILE = Path("ojl.yml")
+
+
+def _positive(default: float) -> Any:
+    return field(default=default, metadata={"gt": 0})
+
+
+@dataclass(frozen=True)
+class Sharing:
+    by_vote: bool = True
+    votes: int = _positive(3)
+    max_per_hour: int = _positive(200)
+    leaving_intents: tuple[str, ...] = ("goodbye", "bye", "deny", "stop", "out_of_scope")
+    """Saying one of these after an interpretation does not confirm it."""
+
+
+@dataclass(frozen=True)
+class Retraining:
+    in_server: bool = True
+    mentions: int = _positive(20)
+    patterns: int = _positive(50)
+    examples: int = _positive(100)
+    questions: int = _positive(200)
+    generated: int = _positive(1000)
+    replay: Replay = "rpm"
+
+
+@dataclass(frozen=True)
+class Handoff:
+    wait_seconds: float = _positive(180)
+    hold_seconds: float = _positive(1800)
+    webhook_url: str | None = field(default=None, metadata={"regex": "^https?://"})
+
+
+@dataclass(frozen=True)
+class Limits:
+    lessons_per_sender: int = _positive(1000)
+    """In any 24 hours."""
+    open_tickets: int = _positive(20_000)
+    open_tickets_per_sender: int = _positive(20)
+
+
+@dataclass(frozen=True)
+class Config:
+    sharing: Sharing = Sharing()
+    retraining: Retraining = Retraining()
+    handoff: Handoff = Handoff()
+    limits: Limits = Limits()
+
+
+def load_config(path: Path = CONFIG_FILE) -> Config:
+    if not path.exists():
+        return Config()
+    try:
+        values = YAML(typ="safe").load(path)
+    except YAMLError as error:
+        cause = " ".join(str(error).split())
+        raise SettingError(f"{path} is not valid YAML: {cause}. Correct it.") from None
+    return parse_settings(Config, values, str(path))

@@ -1,0 +1,77 @@
+"""What has been learned, what is serving, and what waits for people."""
+
+import time
+from collections import Counter
+from typing import Any
+
+import sqlalchemy as sa
+
+from rasa_ojl.learning import kinds, triggers
+from rasa_ojl.learning.config import Config
+from rasa_ojl.learning.worker import HEARTBEAT_SECONDS
+from rasa_ojl.responses.gate import checked_error
+from rasa_ojl.responses.records import Verdict
+from rasa_ojl.store import tallies, tickets, versions
+from rasa_ojl.store.database import Database
+from rasa_ojl.store.lessons import ERASED, SHARED, count_taught_since
+from rasa_ojl.store.tables import checks, lessons, state
+
+_RECENT_CHECKS = 1000
+
+
+def status(database: Database, config: Config) -> dict[str, Any]:
+    with database.read() as connection:
+        counts: dict[str, dict[str, int]] = {}
+        columns = lessons.c.status, lessons.c.kind
+        for standing, kind, count in connection.execute(
+            sa.select(*columns, sa.func.count()).group_by(*columns)
+        ):
+            if standing != ERASED:
+                counts.setdefault(standing, {})[kind] = count
+        seen = connection.execute(sa.select(state.c.learner_seen_at)).scalar()
+        unchecked = sa.select(sa.func.count()).where(checks.c.was_right.is_(None))
+        return {
+            "store": str(database.path or repr(database.url)),
+            "learner_running": bool(seen and time.time() - seen < 3 * HEARTBEAT_SECONDS),
+            "models": {
+                model: _model(connection, version, config)
+                for model in versions.MODELS
+                if (version := versions.serving(connection, model))
+            },
+            "lessons": counts,
+            "open_tickets": tickets.count_open(connection),
+            "waiting_checks": connection.execute(unchecked).scalar(),
+            "checked_error": _checked_error(connection),
+            "turns": dict(sum(map(Counter, tallies.by_day(connection).values()), Counter())),
+        }
+
+
+def _model(connection: Any, version: versions.Version, config: Config) -> dict[str, Any]:
+    model, names = version.model, ("number", "status", "scores", "created_at")
+    described = {
+        "base": version.base,
+        "version": version.number,
+        "new_lessons": triggers.new_lessons(connection, model, config.retraining),
+        "thresholds": triggers.thresholds(model, config.retraining),
+        "versions": [
+            {name: getattr(each, name) for name in names}
+            for each in versions.history(connection, model, version.base)
+        ],
+    }
+    if model == versions.SLOTS:
+        mastered = versions.lesson_ids(connection, version, "mastered")
+        recent = sum(count_taught_since(connection, version.snapshot, kinds.SLOT_KINDS).values())
+        older = sa.select(lessons.c.id).where(
+            lessons.c.status == SHARED,
+            lessons.c.kind.in_(kinds.SLOT_KINDS),
+            lessons.c.taught <= version.snapshot,
+        )
+        described["memory"] = recent + len(set(connection.execute(older).scalars()) - mastered)
+    return described
+
+
+def _checked_error(connection: Any) -> dict[str, float]:
+    done = sa.select(checks.c.was_right, checks.c.check_rate).where(checks.c.was_right.isnot(None))
+    rows = connection.execute(done.order_by(checks.c.id.desc()).limit(_RECENT_CHECKS))
+    figures = checked_error([Verdict(0.0, right, "check", rate) for right, rate in rows])
+    return dict(zip(("error", "low", "high", "checks"), figures, strict=True))

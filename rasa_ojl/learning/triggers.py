@@ -1,0 +1,40 @@
+"""Decides when a model is due for the learner."""
+
+from typing import Any
+
+from rasa_ojl.learning import kinds
+from rasa_ojl.learning.config import Retraining
+from rasa_ojl.store import lessons, versions
+
+TRAIN, SURVEY = "train", "survey"
+
+
+def thresholds(model: str, settings: Retraining) -> dict[str, int]:
+    if model == versions.SLOTS:
+        counts = settings.mentions, settings.patterns, settings.examples
+        return dict(zip(kinds.SLOT_KINDS, counts, strict=True))
+    own = [kinds.INTENT] if model == versions.INTENTS else []
+    return dict.fromkeys([kinds.QUESTION, *own], settings.questions)
+
+
+def new_lessons(connection: Any, model: str, settings: Retraining) -> dict[str, int]:
+    """Counted from the last attempt, so that a rejection or a rollback is not retried at once."""
+    last = max((version.snapshot for version in versions.history(connection, model)), default=0)
+    return lessons.count_taught_since(connection, last, thresholds(model, settings))
+
+
+def due(connection: Any, model: str, settings: Retraining) -> str | None:
+    """`TRAIN`, or `SURVEY` for a fresh base that meets a few older lessons, or None."""
+    version = versions.serving(connection, model)
+    if version is None:
+        return None
+    limits, counts = thresholds(model, settings), new_lessons(connection, model, settings)
+    if any(counts[kind] >= limit for kind, limit in limits.items()):
+        return TRAIN
+    taken_back = lessons.unshared_since(connection, version.snapshot) if version.number else None
+    if taken_back and taken_back & versions.lesson_ids(connection, version, "trained_on"):
+        return TRAIN
+    fresh = model == versions.SLOTS and version.snapshot == 0
+    if fresh and lessons.any_shared_before(connection, version.created_at, limits):
+        return SURVEY
+    return None

@@ -1,0 +1,58 @@
+"""The entry in `credentials.yml` that adds `/ojl` to a Rasa server and pushes replies."""
+
+import asyncio
+from typing import Any
+
+from rasa.core.channels.channel import InputChannel
+from sanic import Blueprint
+
+from rasa_ojl.errors import OjlError, StoreError
+from rasa_ojl.learning.runtime import runtime
+from rasa_ojl.server.api import add_api
+from rasa_ojl.server.courier import Courier
+from rasa_ojl.server.outputs import mend_socket_rooms
+from rasa_ojl.server.webhook import Announcer
+from rasa_ojl.store import operators
+
+
+class OjlChannel(InputChannel):
+    @classmethod
+    def name(cls) -> str:
+        return "ojl"
+
+    def url_prefix(self) -> str:
+        return "/ojl"
+
+    def blueprint(self, on_new_message: Any) -> Blueprint:
+        # This runs before Sanic forks its workers, so the store is opened only in the listeners.
+        blueprint = Blueprint("ojl", __name__)
+        add_api(blueprint)
+        tasks: list[asyncio.Task] = []
+
+        @blueprint.listener("after_server_start")
+        async def start(app: Any, loop: Any) -> None:
+            tasks.extend(map(asyncio.create_task, _background_work(app)))
+
+        @blueprint.listener("before_server_stop")
+        async def stop(app: Any, loop: Any) -> None:
+            for task in tasks:
+                task.cancel()
+
+        return blueprint
+
+
+def _background_work(app: Any) -> list[Any]:
+    try:
+        live = runtime().follow()
+        url = live.config.handoff.webhook_url
+        workers: list[Any] = [Courier(app, live), *([Announcer(live.database, url)] if url else [])]
+    except OjlError as error:
+        raise SystemExit(str(error)) from None
+    for channel in app.ctx.input_channels:
+        mend_socket_rooms(channel)
+    try:
+        operators.ensure_token(live.database)
+    except StoreError as error:
+        live.report(error)
+        runtime().unsaved.append(lambda: operators.ensure_token(live.database))
+    return [worker.run() for worker in workers]
