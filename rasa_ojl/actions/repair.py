@@ -10,7 +10,7 @@ from rasa_ojl.learning import dialogue, handoff
 from rasa_ojl.learning.collector import RETRACTION, Outcome, collect, correction
 from rasa_ojl.learning.dialogue import READING, REPLAY
 from rasa_ojl.learning.entities import entity_of, spans_of
-from rasa_ojl.records import Example, base_type
+from rasa_ojl.records import Example
 from rasa_ojl.slots.alignment import named_type
 from rasa_ojl.slots.repair import Proposal, propose, refinement
 from rasa_ojl.store import versions
@@ -63,9 +63,7 @@ class _Repair:
         base = turn.now.parse.get(READING, {}).get("base")
         self.reader = turn.live.follow(versions.SLOTS, base).served.reader
         self.titles = wording.titles(turn, self.reader.base_types)
-        read = self.request.example
-        spans = tuple(span for span in read.spans if base_type(span.type) in self.titles)
-        self.heard = Example(read.text, spans, read.requested)
+        self.heard = self.reader.own(self.request.example)
         self.outcomes: list[Outcome] = []
 
     def begin(self) -> Events:
@@ -86,7 +84,7 @@ class _Repair:
             if choice:
                 type_ = None if choice == wording.NONE else choice
                 return self._advance(proposal.answer(type_, self.reader))
-            if now.intent != dialogue.COMPLAIN:
+            if now.intent != dialogue.COMPLAIN and not now.parse.get(READING, {}).get("complaint"):
                 return turn.pass_on()
         elif now.is_payload:
             return turn.pass_on()

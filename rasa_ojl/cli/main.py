@@ -6,14 +6,41 @@ Every run of `rasa` imports this module, so each command imports what it needs w
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from rasa_ojl.cli import inbox, init, models, review, run
+from rasa_ojl.cli import (
+    add,
+    doctor,
+    inbox,
+    init,
+    models,
+    operators,
+    review,
+    run,
+    simulate,
+    transfer,
+    undo,
+    worker,
+)
 from rasa_ojl.errors import OjlError
 
-_COMMANDS = (init, run, models, inbox, review)
+_COMMANDS = (
+    init,
+    add,
+    doctor,
+    run,
+    simulate,
+    models,
+    inbox,
+    review,
+    operators,
+    undo,
+    transfer,
+    worker,
+)
 _HELP = "Lets an assistant learn on the job."
 
 
@@ -33,6 +60,8 @@ def add_commands(parser: argparse.ArgumentParser, parents: Sequence[Any]) -> Non
 
 
 def _run(handler: Callable[[argparse.Namespace], None], args: argparse.Namespace) -> None:
+    # Rasa shows these, and its own dependencies raise dozens.
+    warnings.filterwarnings("ignore", category=DeprecationWarning)
     try:
         handler(args)
     except OjlError as error:

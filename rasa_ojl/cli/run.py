@@ -76,7 +76,8 @@ def _ensure_model(model: Path, args: argparse.Namespace) -> None:
 
 def _serve(args: argparse.Namespace, endpoints: Any) -> None:
     from rasa.core.run import serve_application
-    from rasa.utils.common import configure_logging_and_warnings, minimal_kwargs
+    from rasa.shared.utils.common import minimal_kwargs
+    from rasa.utils.common import configure_logging_and_warnings
     from rasa.utils.io import configure_colored_logging
     from rasa.utils.log_utils import configure_structlog
 

@@ -1,6 +1,5 @@
 """The files of a starter assistant that are generated, not copied."""
 
-import random
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,17 +9,11 @@ from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from rasa_ojl.bundle import bundled
-from rasa_ojl.learning.dialogue import COMPLAIN
 from rasa_ojl.records import Example
 from rasa_ojl.simulation.cooking import load_cooking
 from rasa_ojl.slots.replay import Pool, generate
 
 _EXAMPLES_PER_PATTERN = 2
-_COMPLAINTS = 120
-_OPENINGS = (
-    "Wrong, ", "No, ", "No no, ", "That's not right. ", "You got it wrong. ", "Not quite: ",
-    "You misunderstood me. ", "No, I said ", "That is not what I meant. ", "Incorrect. ",
-)  # fmt: skip
 
 
 def yaml() -> YAML:
@@ -50,13 +43,6 @@ def write_cooking_data(folder: Path) -> None:
     requests = generate(
         cooking, Pool(), _EXAMPLES_PER_PATTERN * len(cooking.patterns), "rpm", seed=0
     )
-    rng = random.Random(0)
-    short = [
-        example.text
-        for example in generate(cooking, Pool(), 1000, "rpm", seed=1)
-        if len(example.text) < 45
-    ]
-    complaints = [rng.choice(_OPENINGS) + text for text in short[:_COMPLAINTS]]
     lookups: dict[str, list[str]] = {}
     for mention in cooking.mentions:
         lookups.setdefault(mention.type, []).append(mention.text)
@@ -72,7 +58,6 @@ def write_cooking_data(folder: Path) -> None:
         "requests.yml",
         [
             ("intent", "request_recipe", [_annotated(e) for e in requests]),
-            ("intent", COMPLAIN, complaints),
         ],
     )
     write("lookups.yml", [("lookup", type_, mentions) for type_, mentions in lookups.items()])

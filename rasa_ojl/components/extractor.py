@@ -16,7 +16,7 @@ from rasa.shared.utils.io import raise_warning
 from rasa_ojl.components.base import LearningComponent, one_line_errors, sender_of, spoken
 from rasa_ojl.components.corpus import complaints_of, corpus_of, requested_in, synonyms_of
 from rasa_ojl.errors import SettingError
-from rasa_ojl.learning.dialogue import READING
+from rasa_ojl.learning import dialogue
 from rasa_ojl.learning.entities import entity_of, spans_of
 from rasa_ojl.records import base_type
 from rasa_ojl.slots.complaints import is_complaint
@@ -83,14 +83,19 @@ class BiLSTMEntityExtractor(LearningComponent, EntityExtractorMixin):
         return self.save({**tagger.to_files(), **primer.to_files()})
 
     def process(self, messages: list[Message], tracker: DialogueStateTracker) -> list[Message]:
-        previous = tracker.latest_message.text if tracker and tracker.latest_message else None
+        previous = next(
+            dialogue.exchanges(dialogue.as_json(tracker.events if tracker else ())), None
+        )
+        sender = sender_of(tracker)
         for message in spoken(messages):
             text = message.get("text")
             with self.current(message) as served:
                 reader = served.reader
                 requested = requested_in(message.get("metadata")) or _requested(tracker, reader)
-                reading = reader.read_one(text, sender_of(tracker), requested)
-                complaint = bool(previous) and is_complaint(text, previous or "", reader)
+                reading = reader.read_one(text, sender, requested)
+                complaint = bool(
+                    previous and is_complaint(text, reader.own(previous.example), reader, sender)
+                )
             entities = _combine(text, reading, message.get("entities") or [], reader)
             message.set("entities", entities, add_to_output=True)
             details = {
@@ -100,7 +105,7 @@ class BiLSTMEntityExtractor(LearningComponent, EntityExtractorMixin):
                 "negation_role": reader.primer.negation_role,
                 "complaint": complaint,
             }
-            message.set(READING, details, add_to_output=True)
+            message.set(dialogue.READING, details, add_to_output=True)
         return messages
 
 

@@ -9,7 +9,9 @@ from sanic import Blueprint
 from rasa_ojl.errors import OjlError, StoreError
 from rasa_ojl.learning.runtime import runtime
 from rasa_ojl.server.api import add_api
+from rasa_ojl.server.console import add_console
 from rasa_ojl.server.courier import Courier
+from rasa_ojl.server.monitoring import add_monitoring
 from rasa_ojl.server.outputs import mend_socket_rooms
 from rasa_ojl.server.webhook import Announcer
 from rasa_ojl.store import operators
@@ -27,6 +29,8 @@ class OjlChannel(InputChannel):
         # This runs before Sanic forks its workers, so the store is opened only in the listeners.
         blueprint = Blueprint("ojl", __name__)
         add_api(blueprint)
+        add_console(blueprint, on_new_message)
+        add_monitoring(blueprint)
         tasks: list[asyncio.Task] = []
 
         @blueprint.listener("after_server_start")

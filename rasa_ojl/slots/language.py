@@ -25,6 +25,7 @@ class Cues:
     negative_after: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
     copula: tuple[str, ...] = ()
+    objection: tuple[str, ...] = ()
 
     def with_builtin(self, language: str) -> "Cues":
         builtin = YAML(typ="safe").load(Path(__file__).with_name("cues.yml")).get(language, {})

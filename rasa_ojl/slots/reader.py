@@ -36,6 +36,11 @@ class Reader:
         parts = item.spans if isinstance(item, Example) else item.slots
         return all(base_type(part.type) in self.base_types for part in parts)
 
+    def own(self, example: Example) -> Example:
+        """Without other extractors' types, which repair leaves alone."""
+        spans = tuple(span for span in example.spans if base_type(span.type) in self.titles)
+        return Example(example.text, spans, example.requested)
+
     def read_one(self, text: str, sender: str | None = None, requested: tuple = ()) -> Reading:
         return self.recall(text, self.tagger.tag_one(text, requested), sender, requested)
 

@@ -1,5 +1,6 @@
 """Connections, transactions and locks, on SQLite or PostgreSQL."""
 
+import logging
 import os
 import time
 import zlib
@@ -172,6 +173,7 @@ def revision_of(connection: Any) -> int:
 
 
 def _upgrade(connection: Any) -> None:
+    logging.getLogger("alembic").setLevel(logging.WARNING)
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection})

@@ -1,7 +1,7 @@
 version: "3.1"
 
 nlu:
-  # A message that starts with one of these (two words or more) is a complaint too,
+  # A message that starts with one of these is a complaint too,
   # whatever follows.
   - intent: ojl_complain
     examples: |
@@ -60,7 +60,6 @@ nlu:
       - no, I meant
       - no, I asked for
       - I meant
-      - no, without
       - wrong, I said
       - wrong, I meant
       - wrong, I want

@@ -1,0 +1,5 @@
+from rasa_ojl.cli import common
+
+
+def register(command: common.Register) -> None:
+    pass

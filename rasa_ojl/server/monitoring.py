@@ -1,0 +1,5 @@
+from sanic import Blueprint
+
+
+def add_monitoring(blueprint: Blueprint) -> None:
+    pass
