@@ -43,7 +43,8 @@ class Turn:
 
     def phrase(self, name: str, default: str, **values: str) -> str:
         """A response of the domain that is part of a message, such as a button's title."""
-        text = next(iter(self._responses.get(f"utter_ojl_{name}", ())), {}).get("text") or default
+        variants = self._responses.get(f"utter_ojl_{name}") or [{}]
+        text = variants[0].get("text") or default
         return _FIELD.sub(lambda field: values.get(field[1], field[0]), text)
 
     def case(self, start: int = 0, complaint: bool = False) -> Case:

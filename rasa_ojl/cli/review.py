@@ -55,8 +55,8 @@ def _print_queue(queue: dict[str, list[dict[str, Any]]]) -> None:
             common.print_table(
                 title, ["Lesson", "Kind", "Text", "Meaning", "Votes", "Concern"], rows
             )
-    if rows := [(c["id"], c["question"], c["answer"], _others(c)) for c in queue["checks"]]:
-        common.print_table("Answers to check", ["Check", "Question", "Answer", "Others"], rows)
+    if checks := [(c["id"], c["question"], c["answer"], _others(c)) for c in queue["checks"]]:
+        common.print_table("Answers to check", ["Check", "Question", "Answer", "Others"], checks)
     if not any(queue.values()):
         print("Nothing to review.")
 

@@ -18,7 +18,7 @@ _EXAMPLES_PER_PATTERN = 2
 
 def yaml() -> YAML:
     """Keeps comments, order and quotes, and indents as Rasa's own files do."""
-    editor = YAML()
+    editor: Any = YAML()
     editor.preserve_quotes, editor.width = True, 4096
     editor.indent(mapping=2, sequence=4, offset=2)
     return editor

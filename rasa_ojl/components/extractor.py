@@ -112,7 +112,7 @@ class BiLSTMEntityExtractor(LearningComponent, EntityExtractorMixin):
 def _requested(tracker: DialogueStateTracker | None, reader: Reader) -> tuple[str, ...]:
     """The slot that the active form asked for, by the name that the training data knows."""
     slot = tracker.get_slot("requested_slot") if tracker and tracker.active_loop_name else None
-    if not tracker or slot not in tracker.slots:
+    if not tracker or slot is None or slot not in tracker.slots:
         return ()
     names = [slot, *(mapping.get("entity") for mapping in tracker.slots[slot].mappings)]
     return (next((name for name in names if name in reader.primer.requested), slot),)
@@ -124,7 +124,8 @@ def _combine(text: str, reading: Reading, others: list[dict], reader: Reader) ->
     Memory outranks them all. One that agrees with our model on the type keeps its entity, whose
     value may be normalised. Types that the tagger does not know, such as Duckling's, are left.
     """
-    ours, kept = list(reading.spans), []
+    ours = list(reading.spans)
+    kept: list[dict] = []
     for entity in others:
         theirs = spans_of([entity], reader.primer.negation_role)
         if theirs and base_type(theirs[0].type) in reader.base_types:

@@ -76,7 +76,7 @@ class UncertaintyResponseSelector(LearningComponent):
             {"intent_response_key": each["id"], "confidence": each["confidence"]}
             for each in selection["candidates"]
         ]
-        best = ranking[0] if ranking else {"intent_response_key": None, "confidence": 0.0}
+        best: Any = ranking[0] if ranking else {"intent_response_key": None, "confidence": 0.0}
         key = best["intent_response_key"]
         learned = [{"text": selection["text"]}] if selection["text"] else None
         response = {

@@ -47,7 +47,7 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
     used = held | served.answers.keys()
     with database.write() as write:
         return versions.publish(
-            write, version, kept and kept.to_files(), snapshot, scores, used, used
+            write, version, kept.to_files() if kept else None, snapshot, scores, used, used
         )
 
 

@@ -99,11 +99,9 @@ class ServedResponses:
 
     def target(self, lesson: Lesson) -> tuple[Query, Label, Verdict | None] | None:
         label, verdict = self.label(lesson.body["label"]), lesson.body["verdict"]
-        return label and (
-            Query.from_json(lesson.body["query"]),
-            label,
-            verdict and Verdict(**verdict),
-        )
+        if label is None:
+            return None
+        return Query.from_json(lesson.body["query"]), label, verdict and Verdict(**verdict)
 
     def _settle(self, lesson: Lesson) -> None:
         target = self.target(lesson) if lesson.status == SHARED else None

@@ -33,7 +33,9 @@ def common_chunks(request: str, rephrase: str) -> list[Chunk]:
     for i in reversed(range(len(old))):
         for j in places.get(_stem(old[i]), ()):
             lengths[i, j] = lengths.get((i + 1, j + 1), 0) + 1
-    chunks, used_old, used_new = [], set(), set()
+    chunks = []
+    used_old: set[int] = set()
+    used_new: set[int] = set()
     # Among equals the last in the rephrase wins: "not with eggs, without eggs".
     for (i, j), length in sorted(lengths.items(), key=lambda run: (-run[1], run[0][0], -run[0][1])):
         if used_old.isdisjoint(range(i, i + length)) and used_new.isdisjoint(range(j, j + length)):

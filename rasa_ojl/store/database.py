@@ -64,6 +64,7 @@ class Database:
         self._failure: tuple[float, str] = (0.0, "")
 
     def _engine(self) -> Any:
+        options: dict[str, Any]
         if self.path:
             options = {"timeout": _WAIT_SECONDS, "check_same_thread": False}
         else:

@@ -152,7 +152,7 @@ def remove_evidence(write: Write, quorum: int, *where: Any) -> set[int]:
     for lesson_id in sorted(touched):
         row, this = get(write, lesson_id), lessons.c.id == lesson_id
         if not write.execute(evidence.select().where(evidence.c.lesson_id == lesson_id)).first():
-            blank = {"digest": None, "text": "", "body": {}, "concern": None}
+            blank: dict[str, Any] = {"digest": None, "text": "", "body": {}, "concern": None}
             write.update(lessons, this, status=ERASED, **blank)
         elif row.status == SHARED and row.approved_by == BY_VOTES and votes(write, row.id) < quorum:
             write.update(lessons, this, status=PENDING, approved_by=None)
