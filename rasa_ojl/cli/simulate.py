@@ -1,5 +1,60 @@
-from rasa_ojl.cli import common
+"""`rasa ojl simulate`: each subcommand returns a report, which is shown and saved here."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rasa_ojl.cli import common, simulate_options
+
+if TYPE_CHECKING:
+    from rasa_ojl.simulation.report import Report
+
+_SIMULATORS: tuple[tuple[str, Any, str], ...] = ()
 
 
 def register(command: common.Register) -> None:
-    pass
+    parser = command("simulate", simulate, "Measure how an assistant would learn.")
+    simulators = parser.add_subparsers(title="simulators", metavar="SIMULATOR", required=True)
+    for name, module, help in _SIMULATORS:
+        own = simulators.add_parser(name, help=help, description=help)
+        # Not `func`, which would replace the handler that turns errors into one line.
+        own.set_defaults(simulator=module.simulate)
+        module.add_arguments(own)
+        own.add_argument(
+            "--out", type=Path, metavar="DIR", help="Write report.json, report.html and CSV here."
+        )
+        own.add_argument(
+            "--seed",
+            type=simulate_options.whole(0, 2**31 - 1),
+            default=0,
+            help="The same seed gives the same run. Default: 0.",
+        )
+        common.add_json(own)
+
+
+def simulate(args: argparse.Namespace) -> None:
+    from rasa_ojl.simulation.report.files import prepare, write_report
+
+    if args.out:
+        prepare(args.out)
+    report = args.simulator(args)
+    if args.json:
+        common.print_json(report.to_json())
+    else:
+        _print_report(report)
+    if args.out:
+        write_report(report, args.out)
+    if not args.json:
+        saved = args.out and f"Open {args.out / 'report.html'} for the plots."
+        print(saved or "Add --out DIR to save this with its plots.")
+
+
+def _print_report(report: "Report") -> None:
+    for line in (report.title, *report.notes):
+        print(common.plain(line))
+    for table in (*report.tables, report.summary_table()):
+        print(f"\n{common.plain(table.title)}")
+        common.print_table("", table.columns, table.shown())
+        if table.note:
+            print(common.plain(table.note))
+    print()

@@ -1,0 +1,54 @@
+"""Draws a plot."""
+
+import io
+import warnings
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from rasa_ojl.simulation.report.records import Plot
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+_LINES = ("-", "--", "-.", ":")
+_MARKERS = "o^sDv"
+# The browser draws the text, so any script shows. The salt makes ids repeat between runs.
+_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ojl", "font.size": 10}
+
+
+def svg_of(plot: Plot) -> bytes:
+    buffer = io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        _figure(plot).savefig(buffer, format="svg", bbox_inches="tight", metadata={"Date": None})
+    return buffer.getvalue()
+
+
+def _figure(plot: Plot) -> Figure:
+    figure = Figure(figsize=(7, 3.8))
+    axes = figure.subplots()
+    for number, curve in enumerate(plot.curves):
+        y = np.array(curve.y, dtype=float)
+        style = {"color": _COLOURS[number % len(_COLOURS)], "label": _literal(curve.label)}
+        if curve.dots or len(y) == 1:
+            size = 3 if len(y) > 20 else 8
+            marker = _MARKERS[number % len(_MARKERS)]
+            axes.plot(curve.x, y, marker, markersize=size, alpha=0.8, zorder=3, **style)
+        else:
+            axes.plot(curve.x, y, _LINES[number % len(_LINES)], linewidth=1.6, **style)
+    axes.set(xlabel=_literal(plot.x_label), ylabel=_literal(plot.y_label))
+    for name in plot.percent:
+        getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    if plot.curves:
+        axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+    return figure
+
+
+def _literal(text: str) -> str:
+    """Matplotlib reads `$` as mathematics, and hides a label that starts with `_`."""
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    return " " + printable.replace("$", r"\$")
