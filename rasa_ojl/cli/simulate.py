@@ -4,12 +4,14 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rasa_ojl.cli import common, simulate_options
+from rasa_ojl.cli import common, simulate_options, simulate_responses
 
 if TYPE_CHECKING:
     from rasa_ojl.simulation.report import Report
 
-_SIMULATORS: tuple[tuple[str, Any, str], ...] = ()
+_SIMULATORS: tuple[tuple[str, Any, str], ...] = (
+    ("responses", simulate_responses, "Simulate learning answers from an operator."),
+)
 
 
 def register(command: common.Register) -> None:

@@ -13,7 +13,7 @@ from rasa_ojl.simulation.report.records import Plot
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 _LINES = ("-", "--", "-.", ":")
-_MARKERS = "o^sDv"
+_MARKERS = "ox^sD"
 # The browser draws the text, so any script shows. The salt makes ids repeat between runs.
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "ojl", "font.size": 10}
 
@@ -31,13 +31,14 @@ def _figure(plot: Plot) -> Figure:
     axes = figure.subplots()
     for number, curve in enumerate(plot.curves):
         y = np.array(curve.y, dtype=float)
-        style = {"color": _COLOURS[number % len(_COLOURS)], "label": _literal(curve.label)}
+        look = number if curve.colour is None else curve.colour
+        style = {"color": _COLOURS[look % len(_COLOURS)], "label": _literal(curve.label)}
         if curve.dots or len(y) == 1:
-            size = 3 if len(y) > 20 else 8
-            marker = _MARKERS[number % len(_MARKERS)]
+            size = 8 if curve.shape is None and len(y) < 10 else 4
+            marker = _MARKERS[(number if curve.shape is None else curve.shape) % len(_MARKERS)]
             axes.plot(curve.x, y, marker, markersize=size, alpha=0.8, zorder=3, **style)
         else:
-            axes.plot(curve.x, y, _LINES[number % len(_LINES)], linewidth=1.6, **style)
+            axes.plot(curve.x, y, _LINES[look % len(_LINES)], linewidth=1.6, **style)
     axes.set(xlabel=_literal(plot.x_label), ylabel=_literal(plot.y_label))
     for name in plot.percent:
         getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1))

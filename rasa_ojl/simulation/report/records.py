@@ -35,6 +35,10 @@ class Curve:
     y: Sequence[float | None]
     dots: bool = False
     """Drawn as points with no line."""
+    colour: int | None = None
+    """Curves with the same number look alike. Otherwise the look follows their position."""
+    shape: int | None = None
+    """The same, for the shape of the points."""
 
 
 @dataclass(frozen=True)
