@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ruamel.yaml import YAML, YAMLError
 
@@ -33,6 +33,8 @@ class Retraining:
     patterns: int = _positive(50)
     examples: int = _positive(100)
     questions: int = _positive(200)
+    growth: float = field(default=0.5, metadata={"ge": 0, "le": 1000})
+    """The tagger's thresholds are at least this share of the lessons that it has already seen."""
     generated: int = _positive(1000)
     replay: Replay = "rpm"
 
@@ -50,6 +52,16 @@ class Limits:
     """In any 24 hours."""
     open_tickets: int = _positive(20_000)
     open_tickets_per_sender: int = _positive(20)
+    request_bytes: int = _positive(256_000)
+    """Of a request to a channel's webhook, or to `/ojl`."""
+
+
+@dataclass(frozen=True)
+class Retention:
+    ticket_days: float = _positive(90)
+    lesson_days: float = _positive(90)
+    version_days: float = _positive(30)
+    versions: int = _positive(10)
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,8 @@ class Config:
     retraining: Retraining = Retraining()
     handoff: Handoff = Handoff()
     limits: Limits = Limits()
+    retention: Retention = Retention()
+    chat_page: Literal["local", "public", "off"] = "local"
 
 
 def load_config(path: Path = CONFIG_FILE) -> Config:
@@ -65,7 +79,9 @@ def load_config(path: Path = CONFIG_FILE) -> Config:
         return Config()
     try:
         values = YAML(typ="safe").load(path)
-    except YAMLError as error:
+    except OSError as error:
+        raise SettingError(f"Cannot read {path} ({error.strerror}). Make it readable.") from None
+    except (YAMLError, ValueError) as error:
         cause = " ".join(str(error).split())
         raise SettingError(f"{path} is not valid YAML: {cause}. Correct it.") from None
     return parse_settings(Config, values, str(path))

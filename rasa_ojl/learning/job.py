@@ -4,16 +4,19 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
-from rasa_ojl.errors import OjlError
+from rasa_ojl.errors import ConflictError, OjlError
 from rasa_ojl.learning import triggers
 from rasa_ojl.learning.config import Retraining, load_config
 from rasa_ojl.learning.responder_trainer import retrain_responder
 from rasa_ojl.learning.slot_trainer import fine_tune_slots, survey_slots
 from rasa_ojl.learning.worker import LOCK
 from rasa_ojl.store import versions
-from rasa_ojl.store.database import Database
+from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
+
+_ATTEMPTS = 2
 
 
 def train_due(
@@ -24,20 +27,42 @@ def train_due(
 ) -> list[Version]:
     """Trains the models that are due, or with `force` all that have anything to learn."""
     made = []
-    with database.lock(LOCK, wait=force) as held:
-        for model in models if held else ():
-            with database.read() as connection:
-                version = versions.serving(connection, model)
-                task = triggers.TRAIN if force else triggers.due(connection, model, settings)
-            if version is None or task is None:
-                continue
-            if task == triggers.SURVEY:
-                survey_slots(database, version)
-            elif model == versions.SLOTS:
-                made.append(fine_tune_slots(database, version, settings))
+    with database.lock(LOCK):
+        for model in models:
+            for _ in range(_ATTEMPTS):
+                # Something was taken back meanwhile, or was damaged: start from what serves now.
+                with suppress(ConflictError, versions.DamageError):
+                    made.append(_train(database, settings, model, force))
+                    break
             else:
-                made.append(retrain_responder(database, version))
+                made.append(_train(database, settings, model, force))
     return [version for version in made if version]
+
+
+def _train(database: Database, settings: Retraining, model: str, force: bool) -> Version | None:
+    with database.read() as connection:
+        started = revision_of(connection)
+        version = versions.serving(connection, model)
+        task = triggers.TRAIN if force else triggers.due(connection, model, settings)
+    if version is None or task is None:
+        return None
+    try:
+        if task == triggers.SURVEY:
+            survey_slots(database, version)
+            return None
+        if model == versions.SLOTS:
+            made = fine_tune_slots(database, version, settings)
+        else:
+            made = retrain_responder(database, version)
+    except versions.DamageError:
+        with database.write() as write:
+            versions.discard_damaged(write, version)
+            versions.discard_damaged(write, versions.history(write, model, version.base)[0])
+        raise
+    # Also when there was nothing to learn, or the same lessons would start it over and over.
+    with database.write() as write:
+        versions.set_examined(write, version, started)
+    return made
 
 
 def describe(version: Version) -> str:

@@ -22,16 +22,15 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         tainted = not trained_on <= {lesson.id for lesson in shared}
         start = versions.history(connection, version.model, version.base)[0] if tainted else version
-        served = cast(ServedResponses, build(version.model, versions.load(connection, start)))
+        files = versions.load(connection, start)
+    served = cast(ServedResponses, build(version.model, files, snapshot=start.snapshot))
     catch_up(served, shared)
     held = set(served.responder.lesson_ids)
-    if not tainted and held <= trained_on:
-        with database.write() as write:
-            versions.set_mastered(write, version, trained_on, snapshot)
+    taught = [lesson for lesson in shared if lesson.id in held]
+    if not tainted and held <= trained_on and all(e.taught <= start.snapshot for e in taught):
         return None
 
-    taught = [lesson for lesson in shared if lesson.id in held]
-    sample = random.Random(snapshot).sample(taught, min(_SAMPLE, len(taught)))
+    sample = random.Random(0).sample(taught, min(_SAMPLE, len(taught)))
     targets = [target[:2] for lesson in sample if (target := served.target(lesson))]
     pairs = [(query, label.id) for query, label in targets]
     candidate = served.responder.retrained()

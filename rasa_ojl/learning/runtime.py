@@ -5,34 +5,37 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 
-from rasa_ojl.errors import LimitError, ModelError, StoreError
+from rasa_ojl.errors import StoreError
+from rasa_ojl.learning import retention
 from rasa_ojl.learning.config import load_config
 from rasa_ojl.learning.live import Handle, Live
 from rasa_ojl.learning.worker import Worker
 from rasa_ojl.records import Files
-from rasa_ojl.store import tallies, tickets, versions
+from rasa_ojl.store import tallies, versions
 from rasa_ojl.store.database import Database
 
 logger = logging.getLogger(__name__)
 _TICK_SECONDS = 0.2
-_TALLY_SECONDS = 5
+_CHORE_SECONDS, _TALLY_SECONDS = 1, 5
+_PATIENCE_SECONDS = 1.0
 
 
 class Runtime:
     def __init__(self) -> None:
-        self.live = Live(Database(), load_config())
+        self.live = Live(Database(), load_config(), _PATIENCE_SECONDS)
         self.serving = False
         self.unsaved: deque[Callable[[], None]] = deque(maxlen=100_000)
         """Writes that failed, to be tried again when the store is back."""
         self._thread = threading.Thread(target=self._keep_current, name="ojl-sync", daemon=True)
-        self._tallied = 0.0
+        self._starting = threading.Lock()
+        self._chores_at = self._tallied = 0.0
 
     def follow(self) -> Live:
-        if self._thread.ident is None:
-            self._thread.start()
+        with self._starting:
+            if self._thread.ident is None:
+                self._thread.start()
         return self.live
 
     def serve(self) -> Live:
@@ -61,30 +64,41 @@ class Runtime:
         while True:
             time.sleep(_TICK_SECONDS)
             try:
-                self._tick()
+                self.tick()
             except StoreError as error:
                 self.live.report(error)
+                time.sleep(_CHORE_SECONDS)
             except Exception:
                 logger.exception("Could not bring the models up to date.")
                 time.sleep(5)
 
-    def _tick(self) -> None:
-        live = self.live
-        live.sync()
-        live.swap_versions()
-        while self.unsaved:
-            with suppress(LimitError, ModelError):  # Trying again would not help.
-                self.unsaved[0]()
-            self.unsaved.popleft()
-        with live.database.read() as connection:
-            overdue = tickets.overdue(connection, time.time())
-        counts = +live.tallies if time.monotonic() - self._tallied > _TALLY_SECONDS else None
-        if overdue or counts:
-            with live.database.write() as write:
-                tickets.expire_overdue(write)
-                tallies.add(write, counts or {})
-            live.tallies.subtract(counts)
+    def tick(self) -> None:
+        self.live.refresh()
+        self.live.swap_versions()
+        if time.monotonic() - self._chores_at > _CHORE_SECONDS:
+            self._chores_at = time.monotonic()
+            retention.expire(self.live.database)
+        if time.monotonic() - self._tallied > _TALLY_SECONDS:
             self._tallied = time.monotonic()
+            if counts := +self.live.tallies.copy():
+                with self.live.database.write() as write:
+                    tallies.add(write, counts)
+                self.live.tallies.subtract(counts)
+        self._save_unsaved()
+
+    def _save_unsaved(self) -> None:
+        while self.unsaved:
+            try:
+                self.unsaved[0]()
+            except StoreError:
+                # If the store takes other writes, this one must not hold them up.
+                with self.live.database.write():
+                    pass
+                self.unsaved.rotate(-1)
+                raise
+            except Exception as error:  # Trying again would not help.
+                self.live.report(error)
+            self.unsaved.popleft()
 
 
 @cache

@@ -1,9 +1,11 @@
 """One version of a model, with the lessons that it has yet to absorb laid over it."""
 
-from collections.abc import Set
+import logging
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import Protocol
 
+from rasa_ojl.errors import ModelError
 from rasa_ojl.learning import kinds
 from rasa_ojl.records import Example, Files, Query
 from rasa_ojl.responses.placeholders import PLACEHOLDER
@@ -17,6 +19,7 @@ from rasa_ojl.store import versions
 from rasa_ojl.store.lessons import SHARED, Lesson
 from rasa_ojl.text import Key, sentence_key
 
+logger = logging.getLogger(__name__)
 _MIN_INTENT_WORDS = 3
 """A shorter question ("yes", "the blue one") means nothing without its context."""
 
@@ -53,7 +56,7 @@ class ServedSlots:
             reader.knowledge.add(lesson.id, item)
         mastered = lesson.id in self._mastered and lesson.taught <= self._snapshot
         if lesson.status == SHARED and not mastered:
-            reader.shared.add(lesson.id, item, lesson.taught)
+            reader.shared.add(lesson.id, item, lesson.approved)
         for author, revision in lesson.authors.items():
             # A mastered lesson stays only to outrank what its author taught before it.
             if lesson.status != SHARED or not mastered or author in reader.private:
@@ -64,14 +67,16 @@ class ServedSlots:
 class ServedResponses:
     """A question counts while both it and its answer are shared."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, snapshot: int = 0) -> None:
         self.responder = Responder.from_files(files)
+        self._snapshot = snapshot
         self.answers: dict[int, str] = {}
         self.with_placeholders: set[int] = set()
         self._own = {
             i: label for i, label in self.responder.labels.items() if not kinds.answer_lesson_id(i)
         }
         self._questions: dict[int, dict[int, Lesson]] = {}
+        self._answer_of: dict[int, int] = {}
         self._taught: dict[int, int] = {}
 
     def apply(self, lesson: Lesson) -> None:
@@ -85,10 +90,10 @@ class ServedResponses:
             for question in self._questions.get(lesson.id, {}).values():
                 self._settle(question)
         elif lesson.kind == kinds.QUESTION:
-            answer = kinds.answer_lesson_id(lesson.body.get("label", ""))
-            for questions in self._questions.values() if lesson.id in self._taught else ():
-                questions.pop(lesson.id, None)
-            if answer:
+            if before := self._answer_of.pop(lesson.id, None):
+                del self._questions[before][lesson.id]
+            if answer := kinds.answer_lesson_id(lesson.body.get("label", "")):
+                self._answer_of[lesson.id] = answer
                 self._questions.setdefault(answer, {})[lesson.id] = lesson
             self._settle(lesson)
 
@@ -105,7 +110,7 @@ class ServedResponses:
 
     def _settle(self, lesson: Lesson) -> None:
         target = self.target(lesson) if lesson.status == SHARED else None
-        edited = self._taught.get(lesson.id, lesson.taught) != lesson.taught
+        edited = lesson.taught > self._taught.get(lesson.id, self._snapshot or lesson.taught)
         self._taught[lesson.id] = lesson.taught
         if lesson.id in self.responder.lesson_ids and (edited or not target):
             self.responder.forget_one(lesson.id)
@@ -116,8 +121,8 @@ class ServedResponses:
 class ServedIntents(ServedResponses):
     """Learns intents from confirmed fallbacks, and from the questions that operators answer."""
 
-    def __init__(self, files: Files) -> None:
-        super().__init__(files)
+    def __init__(self, files: Files, snapshot: int = 0) -> None:
+        super().__init__(files, snapshot)
         self._private: dict[tuple[str, Key], dict[int, tuple[int, str]]] = {}
         self._places: dict[int, list[tuple[str, Key]]] = {}
 
@@ -127,6 +132,8 @@ class ServedIntents(ServedResponses):
         self._settle(lesson)
         for place in self._places.pop(lesson.id, ()):
             del self._private[place][lesson.id]
+            if not self._private[place]:
+                del self._private[place]
         for author, revision in lesson.authors.items():
             place = author, sentence_key(lesson.text)
             self._private.setdefault(place, {})[lesson.id] = revision, lesson.body["intent"]
@@ -149,14 +156,30 @@ class ServedIntents(ServedResponses):
 
 
 def build(model: str, files: Files, mastered: Set[int] = frozenset(), snapshot: int = 0) -> Served:
-    if model == versions.SLOTS:
-        return ServedSlots(files, mastered, snapshot)
-    return ServedIntents(files) if model == versions.INTENTS else ServedResponses(files)
+    try:
+        if model == versions.SLOTS:
+            return ServedSlots(files, mastered, snapshot)
+        return (ServedIntents if model == versions.INTENTS else ServedResponses)(files, snapshot)
+    except (LookupError, TypeError, ValueError) as error:
+        raise ModelError(
+            f"A saved {model} model cannot be read ({type(error).__name__}). "
+            "Run `rasa ojl rollback`, or `rasa train` again."
+        ) from error
+
+
+def in_order(lessons: Iterable[Lesson]) -> list[Lesson]:
+    """Answers go first, so that a saved model's questions are never found without them.
+
+    Private lessons go before shared ones, which are kept for an author only if they have any.
+    """
+    return sorted(
+        lessons, key=lambda e: (e.kind != kinds.ANSWER, e.status == SHARED, e.taught, e.id)
+    )
 
 
 def catch_up(served: Served, lessons: list[Lesson]) -> None:
-    """Answers go first, so that a saved model's questions are never found without them."""
-    for lesson in sorted(
-        lessons, key=lambda each: (each.kind != kinds.ANSWER, each.taught, each.id)
-    ):
-        served.apply(lesson)
+    for lesson in in_order(lessons):
+        try:
+            served.apply(lesson)
+        except Exception as error:  # One bad row must not cut a server off from all later ones.
+            logger.error("Lesson %d cannot be used (%s).", lesson.id, type(error).__name__)

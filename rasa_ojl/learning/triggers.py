@@ -1,5 +1,6 @@
 """Decides when a model is due for the learner."""
 
+import math
 from typing import Any
 
 from rasa_ojl.learning import kinds
@@ -19,8 +20,20 @@ def thresholds(model: str, settings: Retraining) -> dict[str, int]:
 
 def new_lessons(connection: Any, model: str, settings: Retraining) -> dict[str, int]:
     """Counted from the last attempt, so that a rejection or a rollback is not retried at once."""
-    last = max((version.snapshot for version in versions.history(connection, model)), default=0)
+    family = versions.history(connection, model)
+    attempts = [version.snapshot for version in family if version.status not in versions.LOST]
+    last = max([*attempts, versions.examined(connection, family[0])]) if family else 0
     return lessons.count_taught_since(connection, last, thresholds(model, settings))
+
+
+def present_thresholds(connection: Any, model: str, settings: Retraining) -> dict[str, int]:
+    """The tagger's grow with what it has learned, or a long stream would keep it training."""
+    fixed = thresholds(model, settings)
+    if model != versions.SLOTS:
+        return fixed
+    total = lessons.count_taught_since(connection, 0, fixed)
+    new = new_lessons(connection, model, settings)
+    return {k: max(n, math.ceil(settings.growth * (total[k] - new[k]))) for k, n in fixed.items()}
 
 
 def due(connection: Any, model: str, settings: Retraining) -> str | None:
@@ -28,8 +41,11 @@ def due(connection: Any, model: str, settings: Retraining) -> str | None:
     version = versions.serving(connection, model)
     if version is None:
         return None
-    limits, counts = thresholds(model, settings), new_lessons(connection, model, settings)
+    limits = present_thresholds(connection, model, settings)
+    counts = new_lessons(connection, model, settings)
     if any(counts[kind] >= limit for kind, limit in limits.items()):
+        return TRAIN
+    if versions.lost_since(connection, version, versions.examined(connection, version)):
         return TRAIN
     taken_back = lessons.unshared_since(connection, version.snapshot) if version.number else None
     if taken_back and taken_back & versions.lesson_ids(connection, version, "trained_on"):

@@ -6,65 +6,95 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 from rasa_ojl.errors import StoreError
-from rasa_ojl.learning import triggers
+from rasa_ojl.learning import retention, triggers
 from rasa_ojl.learning.config import Config
 from rasa_ojl.store import versions
-from rasa_ojl.store.database import Database
+from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.tables import state
 
 logger = logging.getLogger(__name__)
 
 LOCK = "learner"
 HEARTBEAT_SECONDS = 15
-_POLL_SECONDS, _MAX_BACKOFF_SECONDS = 0.5, 300
+_POLL_SECONDS, _MAX_BACKOFF_SECONDS, _SWEEP_SECONDS = 0.5, 300, 3600
+_COMMAND = (sys.executable, "-m", "rasa_ojl.learning.job")
 
 
 class Worker:
-    """Any number may run: the store's lock lets one of them train at a time."""
+    """Any number may run: the store's locks let one of them train at a time."""
 
     def __init__(self, database: Database, config: Config) -> None:
+        self.failures = 0
         self._database = database
         self._config = config
         self._job: subprocess.Popen | None = None
-        self._beat = 0.0
+        self._beat = self._swept = self._retry_at = 0.0
+        self._idle_at: int | None = None
         atexit.register(self._stop)
 
     def run(self) -> None:
-        failures = 0
+        fault = ""
         while True:
-            time.sleep(min(_POLL_SECONDS * 2**failures, _MAX_BACKOFF_SECONDS))
+            time.sleep(_POLL_SECONDS)
             try:
-                self._heartbeat()
-                if self._job is None:
-                    self._job = self._spawn() if self._is_due() else None
-                elif (code := self._job.poll()) is not None:
-                    self._job, failures = None, min(failures + 1, 16) if code else 0
-                    if code:
-                        logger.error("The learner stopped with code %d; it will try again.", code)
+                self.step()
+                fault = ""
             except (StoreError, OSError) as error:
-                logger.debug("The learner waits: %s", error)
+                if str(error) != fault:
+                    logger.warning("The learner waits. %s", fault := str(error))
+            except Exception:
+                logger.exception("The learner could not be started; it will try again.")
+                time.sleep(HEARTBEAT_SECONDS)
+
+    def step(self) -> None:
+        """Does what is due, and returns when it is done."""
+        self._heartbeat()
+        if time.time() >= self._retry_at and self._is_due():
+            # Held for the life of the job, so that other workers do not start one to no purpose.
+            with self._database.lock("worker", wait=False) as held:
+                if held and self._is_due():
+                    self._train()
+        if time.time() - self._swept > _SWEEP_SECONDS:
+            self._swept = time.time()
+            retention.sweep(self._database, self._config.retention)
 
     def _heartbeat(self) -> None:
         if time.time() - self._beat > HEARTBEAT_SECONDS:
             with self._database.write() as write:
-                write.update(state, learner_seen_at=write.now)
+                write.execute(state.update().values(learner_seen_at=write.now))
             self._beat = write.now
 
     def _is_due(self) -> bool:
         with self._database.read() as connection:
-            settings = self._config.retraining
-            if not any(triggers.due(connection, model, settings) for model in versions.MODELS):
-                return False
-        with self._database.lock(LOCK, wait=False) as free:
-            return free
+            revision, settings = revision_of(connection), self._config.retraining
+            if revision != self._idle_at and any(
+                triggers.due(connection, model, settings) for model in versions.MODELS
+            ):
+                return True
+        self._idle_at = revision
+        return False
 
-    @staticmethod
-    def _spawn() -> subprocess.Popen:
-        quiet = {"TF_CPP_MIN_LOG_LEVEL": "2"}
-        command = [sys.executable, "-m", "rasa_ojl.learning.job"]
-        return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=quiet | dict(os.environ))
+    def _train(self) -> None:
+        env = {
+            "TF_CPP_MIN_LOG_LEVEL": "2",
+            **os.environ,
+            "OJL_DATABASE_URL": self._database.address,
+        }
+        self._job = job = subprocess.Popen(_COMMAND, stdin=subprocess.DEVNULL, env=env)
+        while job.poll() is None:
+            time.sleep(_POLL_SECONDS)
+            with suppress(StoreError):
+                self._heartbeat()
+        self.failures = min(self.failures + 1, 16) if job.returncode else 0
+        if job.returncode:
+            pause = min(2 ** (self.failures - 1), _MAX_BACKOFF_SECONDS)
+            self._retry_at = time.time() + pause
+            logger.error(
+                "The learner stopped with code %d. Next try in %d s.", job.returncode, pause
+            )
 
     def _stop(self) -> None:
         if self._job is not None:

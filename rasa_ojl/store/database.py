@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,12 @@ from typing import Any
 import filelock
 import sqlalchemy as sa
 
-from rasa_ojl.errors import StoreError
-from rasa_ojl.store.tables import state
+from rasa_ojl.errors import DataError, StoreError
+from rasa_ojl.store.engines import erase_free_pages, is_outage, open_engine
+from rasa_ojl.store.tables import metadata, state
 
 STATE_FOLDER = Path(".ojl")
 SCHEMA = "0001"
-_WAIT_SECONDS = 5
 _RETRY_SECONDS = 1.0
 
 
@@ -49,37 +49,12 @@ class Database:
 
     def __init__(self, url: str | None = None) -> None:
         default = f"sqlite:///{STATE_FOLDER.resolve() / 'ojl.db'}"
-        try:
-            self.url = sa.engine.make_url(url or os.environ.get("OJL_DATABASE_URL") or default)
-            if self.url.drivername == "postgres":
-                self.url = self.url.set(drivername="postgresql")
-            self.path = Path(self.url.database) if self.url.get_backend_name() == "sqlite" else None
-            self.engine = self._engine()
-        except (sa.exc.ArgumentError, ImportError, TypeError, ValueError):
-            raise StoreError(
-                "OJL_DATABASE_URL is not a database address. Write it as "
-                "postgresql://user:password@host/name or sqlite:///path, or unset it."
-            ) from None
+        self.address = url or os.environ.get("OJL_DATABASE_URL") or default
+        """May hold a password: show `repr(url)` instead."""
+        self.url, self.engine = open_engine(self.address)
+        self.path = Path(self.url.database) if self.url.get_backend_name() == "sqlite" else None
         self._ready = False
         self._failure: tuple[float, str] = (0.0, "")
-
-    def _engine(self) -> Any:
-        options: dict[str, Any]
-        if self.path:
-            options = {"timeout": _WAIT_SECONDS, "check_same_thread": False}
-        else:
-            options = {"connect_timeout": 2, "options": f"-c lock_timeout={_WAIT_SECONDS}s"}
-        engine = sa.create_engine(
-            self.url,
-            future=True,
-            connect_args=options,
-            poolclass=sa.pool.QueuePool,
-            pool_pre_ping=not self.path,
-            hide_parameters=True,
-        )
-        if self.path:
-            sa.event.listen(engine, "connect", _configure_sqlite)
-        return engine
 
     @property
     def exists(self) -> bool:
@@ -102,64 +77,96 @@ class Database:
     @contextmanager
     def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
         """Yields whether this process holds the lock, which ends with the process at the latest."""
-        if self.path:
-            lock = filelock.FileLock(f"{self.path}.{name}.lock")
-            try:
-                with self._guard():
-                    lock.acquire(blocking=wait)
-            except filelock.Timeout:
-                pass
-            try:
-                yield lock.is_locked
-            finally:
-                lock.release()
-            return
-        number = zlib.crc32(f"rasa_ojl.{name}".encode())
-        with self._guard(), self.engine.connect() as connection, connection.begin():
-            take = sa.select(sa.func.pg_try_advisory_xact_lock(number))
-            while not (held := connection.scalar(take)) and wait:
-                time.sleep(0.1)
+        with ExitStack() as releases:
+            with self._guard():
+                held = (self._lock_file if self.path else self._lock_session)(name, wait, releases)
             yield held
+
+    def _lock_file(self, name: str, wait: bool, releases: ExitStack) -> bool:
+        make_private_folder(Path(self.url.database).parent)
+        lock = filelock.FileLock(f"{self.path}.{name}.lock")
+        with suppress(filelock.Timeout):
+            releases.enter_context(lock.acquire(blocking=wait))
+        return lock.is_locked
+
+    def _lock_session(self, name: str, wait: bool, releases: ExitStack) -> bool:
+        number = zlib.crc32(f"rasa_ojl.{name}".encode())
+        # Outside a transaction, which would hold back PostgreSQL's vacuum while a model trains.
+        connection = self.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+        @releases.callback
+        def release() -> None:
+            # If the connection is gone, so is the lock.
+            with suppress(sa.exc.SQLAlchemyError), connection:
+                connection.execute(sa.select(sa.func.pg_advisory_unlock_all()))
+
+        take = sa.select(sa.func.pg_try_advisory_lock(number))
+        while not (held := connection.scalar(take)) and wait:
+            time.sleep(0.1)
+        return held
+
+    def erase_free_pages(self) -> None:
+        with self._guard():
+            erase_free_pages(self.engine, [name for name in metadata.tables if name != state.name])
+
+    def refuse(self, cause: str) -> StoreError:
+        """Makes every call fail at once for a while, so that an outage does not stall chat."""
+        self._failure = time.monotonic() + _RETRY_SECONDS, self._explain(cause)
+        return StoreError(self._failure[1])
+
+    def _explain(self, cause: str) -> str:
+        remedy = "its folder is writable and has room" if self.path else "the server is up"
+        return (
+            f"Cannot use the store at {self.path or repr(self.url)} ({cause}). "
+            f"Check that {remedy}, or set OJL_DATABASE_URL to another place."
+        )
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
-        # After a failed connection others fail at once, so that an outage does not stall chat.
         until, message = self._failure
         if time.monotonic() < until:
             raise StoreError(message)
         try:
             yield
-        except filelock.Timeout:
-            raise
+        except OverflowError:
+            raise DataError("That number is too large to be an id. Check it.") from None
         except (sa.exc.SQLAlchemyError, OSError) as error:
+            # Later lines may quote a row.
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-            remedy = "its folder is writable and has room" if self.path else "the server is up"
-            message = (
-                f"Cannot use the store at {self.path or repr(self.url)} ({cause}). "
-                f"Check that {remedy}, or set OJL_DATABASE_URL to another place."
-            )
-            if not self.path and isinstance(error, sa.exc.OperationalError):
-                self._failure = time.monotonic() + _RETRY_SECONDS, message
-            raise StoreError(message) from error
+            if not self.path and is_outage(error):
+                raise self.refuse(cause) from error
+            raise StoreError(self._explain(cause)) from error
 
     def _prepare(self) -> None:
-        if self.path:
-            make_private_folder(self.path.parent)
-        with self.lock("schema"), self.engine.begin() as connection:
-            found = None
-            if sa.inspect(connection).has_table("ojl_schema"):
-                found = connection.exec_driver_sql("SELECT version_num FROM ojl_schema").scalar()
-            if found and found > SCHEMA:
-                raise StoreError(
-                    f"The store is from a newer rasa-ojl (schema {found}; this release reads up "
-                    f"to {SCHEMA}). Upgrade rasa-ojl; the store has not been changed."
-                )
-            if found != SCHEMA:
-                if self.path:
-                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-                    connection.exec_driver_sql("BEGIN")  # sqlite3 opens none for schema changes.
-                _upgrade(connection)
+        if not self.exists or not self._is_current():
+            with self.lock("schema"):
+                if not self._is_current():
+                    self._upgrade()
         self._ready = True
+
+    def _is_current(self) -> bool:
+        with self.engine.connect() as connection:
+            if not sa.inspect(connection).has_table("ojl_schema"):
+                return False
+            found = connection.exec_driver_sql("SELECT version_num FROM ojl_schema").scalar()
+        if found and found > SCHEMA:
+            raise StoreError(
+                f"The store is from a newer rasa-ojl (schema {found}; this release reads up "
+                f"to {SCHEMA}). Upgrade rasa-ojl; the store has not been changed."
+            )
+        return found == SCHEMA
+
+    def _upgrade(self) -> None:
+        logging.getLogger("alembic").setLevel(logging.WARNING)
+        from alembic import command, config
+
+        with self.engine.begin() as connection:
+            if self.path:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                connection.exec_driver_sql("BEGIN")  # sqlite3 opens none for schema changes.
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option("script_location", "rasa_ojl.store:migrations")
+            command.upgrade(settings, "head")
 
 
 def make_private_folder(folder: Path = STATE_FOLDER) -> None:
@@ -171,17 +178,3 @@ def make_private_folder(folder: Path = STATE_FOLDER) -> None:
 
 def revision_of(connection: Any) -> int:
     return connection.exec_driver_sql("SELECT revision FROM ojl_state").scalar()
-
-
-def _upgrade(connection: Any) -> None:
-    logging.getLogger("alembic").setLevel(logging.WARNING)
-    from alembic import command, config
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", "rasa_ojl.store:migrations")
-    command.upgrade(settings, "head")
-
-
-def _configure_sqlite(connection: Any, _: Any) -> None:
-    connection.execute("PRAGMA foreign_keys=ON")
-    connection.execute("PRAGMA secure_delete=ON")

@@ -7,21 +7,24 @@ caches notice). `taught` is the revision at which it was last shared or correcte
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ojl.errors import DataError
+from rasa_ojl.errors import DataError, LimitError
+from rasa_ojl.store import versions
 from rasa_ojl.store.database import Write
-from rasa_ojl.store.tables import audit, collected, evidence, lessons
+from rasa_ojl.store.tables import ERASED, PENDING, SHARED, WITHDRAWN, audit, evidence, lessons
 
-PENDING, SHARED, WITHDRAWN, ERASED = "pending", "shared", "withdrawn", "erased"
-CORRECTION, CARRY_ON, OPERATOR = "correction", "carry_on", "operator"
+CORRECTION, CARRY_ON, OPERATOR, REVOKED = "correction", "carry_on", "operator", "revoked"
+"""Kinds of evidence. What an operator has `revoked` stays on record, and counts for nothing."""
 BY_KNOWLEDGE, BY_VOTES = "(knowledge base)", "(votes)"
 ANONYMOUS = "default"
 """Rasa's id for senders who give none. They have no vote, private memory or queued replies."""
+MAX_SENDER_CHARS = 255
+_SENTENCE = "example"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Lesson:
     taught: int
     authors: Mapping[str, int]
     """Those who taught it by a correction, each with the revision of their latest."""
+    approved: int = 0
+    """The revision at which it was shared. Unlike `taught`, no single user can move it."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +63,9 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def first_time(write: Write, *identity: Any) -> bool:
-    """True once for each `identity`, however often a tracker is saved or read again."""
-    mark = digest(*identity)
-    if write.execute(sa.select(collected.c.id).where(collected.c.digest == mark)).first():
-        return False
-    write.insert(collected, digest=mark)
-    return True
+def check_sender(sender: str) -> None:
+    if len(sender) > MAX_SENDER_CHARS:
+        raise LimitError(f"A sender id is over {MAX_SENDER_CHARS} characters. Use shorter ones.")
 
 
 def get(connection: Any, lesson_id: int) -> Any:
@@ -114,7 +115,9 @@ def sources(connection: Any, lesson_ids: Collection[int]) -> list[Any]:
 
 def votes(connection: Any, lesson_id: int) -> int:
     senders = sa.select(sa.func.count(evidence.c.sender.distinct())).where(
-        evidence.c.lesson_id == lesson_id, evidence.c.sender != ANONYMOUS
+        evidence.c.lesson_id == lesson_id,
+        evidence.c.sender != ANONYMOUS,
+        evidence.c.kind != REVOKED,
     )
     return connection.execute(senders).scalar()
 
@@ -126,39 +129,89 @@ def shared_by_vote_since(connection: Any, moment: float) -> int:
     return connection.execute(count).scalar()
 
 
-def taught_by(connection: Any, sender: str, since: float) -> int:
+def taught_by(connection: Any, sender: str, since: float, kind: str = CORRECTION) -> int:
     count = sa.select(sa.func.count()).where(
-        evidence.c.sender == sender, evidence.c.created_at > since
+        evidence.c.sender == sender, evidence.c.created_at > since, evidence.c.kind == kind
     )
     return connection.execute(count).scalar()
 
 
 def share(write: Write, lesson_id: int, approved_by: str) -> None:
     changes = {"approved_by": approved_by, "taught": write.revision, "shared_at": write.now}
-    write.update(lessons, lessons.c.id == lesson_id, status=SHARED, expires_at=None, **changes)
+    changes |= {"approved": write.revision, "expires_at": None}
+    write.update(lessons, lessons.c.id == lesson_id, status=SHARED, **changes)
     log(write, approved_by, "shared", lesson_id)
 
 
 def withdraw(write: Write, lesson_id: int, actor: str) -> None:
     """Takes a lesson from everyone. Its evidence stays on record, but no longer gives memory."""
-    write.update(lessons, lessons.c.id == lesson_id, status=WITHDRAWN, taught=write.revision)
-    log(write, actor, "withdrawn", lesson_id)
+    withdraw_all(write, [lesson_id], actor)
+
+
+def withdraw_all(write: Write, lesson_ids: Iterable[int], actor: str) -> None:
+    """The versions that were trained on them go too."""
+    was_shared = False
+    for lesson_id in lesson_ids:
+        was_shared |= get(write, lesson_id).shared_at is not None
+        _unshare(write, lesson_id, WITHDRAWN)
+        log(write, actor, "withdrawn", lesson_id)
+    if was_shared:
+        versions.purge(write)
 
 
 def remove_evidence(write: Write, quorum: int, *where: Any) -> set[int]:
     """Removes evidence, and with it whatever rested on it. Returns the lessons touched."""
+    return _weaken(write, quorum, where, evidence.delete())
+
+
+def revoke_evidence(write: Write, quorum: int, *where: Any) -> set[int]:
+    """Like `remove_evidence`, but it stays on record."""
+    counting = (*where, evidence.c.kind != REVOKED)
+    return _weaken(write, quorum, counting, evidence.update().values(kind=REVOKED))
+
+
+def _weaken(write: Write, quorum: int, where: tuple, statement: Any) -> set[int]:
     touched = set(write.execute(sa.select(evidence.c.lesson_id).where(*where)).scalars())
-    write.execute(evidence.delete().where(*where))
+    write.execute(statement.where(*where))
     for lesson_id in sorted(touched):
         row, this = get(write, lesson_id), lessons.c.id == lesson_id
-        if not write.execute(evidence.select().where(evidence.c.lesson_id == lesson_id)).first():
+        kinds = sa.select(evidence.c.kind).where(evidence.c.lesson_id == lesson_id).distinct()
+        left = set(write.execute(kinds).scalars())
+        only_votes = left <= {CARRY_ON, REVOKED}
+        if not left:
             blank: dict[str, Any] = {"digest": None, "text": "", "body": {}, "concern": None}
             write.update(lessons, this, status=ERASED, **blank)
-        elif row.status == SHARED and row.approved_by == BY_VOTES and votes(write, row.id) < quorum:
-            write.update(lessons, this, status=PENDING, approved_by=None)
-        else:
+            write.update(audit, audit.c.lesson_id == lesson_id, detail=None)
+        elif left == {REVOKED}:
+            _unshare(write, lesson_id, WITHDRAWN)
+        elif row.status == WITHDRAWN or _stays_shared(write, row, quorum, only_votes):
             write.update(lessons, this)
+        else:
+            _unshare(write, lesson_id, PENDING, approved_by=None, corrected=not only_votes)
     return touched
+
+
+def _stays_shared(write: Write, row: Any, quorum: int, only_votes: bool) -> bool:
+    if row.status != SHARED:
+        return False
+    if row.approved_by == BY_VOTES:
+        return votes(write, row.id) >= quorum
+    # An operator approved someone's correction. Without it, there would have been none to see.
+    return row.approved_by == BY_KNOWLEDGE or not (row.corrected and only_votes)
+
+
+def _unshare(write: Write, lesson_id: int, status: str, **more: Any) -> None:
+    """Sentences that were shared because they followed from this lesson wait again."""
+    if get(write, lesson_id).status == SHARED:
+        part, whole = evidence.alias(), evidence.alias()
+        same = (part.c.sender == whole.c.sender) & (part.c.message_id == whole.c.message_id)
+        together = (
+            sa.select(whole.c.lesson_id).join(part, same).where(part.c.lesson_id == lesson_id)
+        )
+        derived = lessons.c.kind == _SENTENCE, lessons.c.approved_by == BY_KNOWLEDGE
+        shared = lessons.c.id.in_(together), lessons.c.status == SHARED
+        write.update(lessons, *shared, *derived, status=PENDING, approved_by=None)
+    write.update(lessons, lessons.c.id == lesson_id, status=status, taught=write.revision, **more)
 
 
 def log(
@@ -179,7 +232,7 @@ def shared(connection: Any, kinds: Collection[str]) -> list[Lesson]:
 
 
 def _load(connection: Any, *where: Any) -> list[Lesson]:
-    columns = [lessons.c[name] for name in ("id", "kind", "text", "body", "status", "taught")]
+    columns = [lessons.c[field.name] for field in fields(Lesson) if field.name != "authors"]
     rows = connection.execute(sa.select(*columns).where(*where)).all()
     authors: dict[int, dict[str, int]] = {row.id: {} for row in rows}
     corrections = (

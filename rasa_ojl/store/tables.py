@@ -6,6 +6,8 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
+PENDING, SHARED, WITHDRAWN, ERASED = "pending", "shared", "withdrawn", "erased"
+
 
 class AnyText(sa.TypeDecorator):
     """Takes any string that a client can send: PostgreSQL refuses NUL, and all, lone surrogates."""
@@ -36,6 +38,13 @@ state = _table(
     # Raised first in every write, so writers take turns and revisions commit in order.
     _column("revision", sa.BigInteger),
     _optional("learner_seen_at", sa.Float),
+    # The revisions at which servers last had to rebuild their models, and reread their tickets.
+    _optional("purged", sa.BigInteger),
+    _optional("pruned", sa.BigInteger),
+    # What happened before the first time is never collected; before the second, it all has been.
+    _optional("collected_from", sa.Float),
+    _optional("recovered_at", sa.Float),
+    _optional("chat_key", sa.Text),
 )
 
 lessons = _table(
@@ -50,11 +59,13 @@ lessons = _table(
     _column("corrected", sa.Boolean, default=False),
     _column("revision", sa.BigInteger, index=True),
     _column("taught", sa.BigInteger, default=0),
+    _column("approved", sa.BigInteger, default=0),
     _column("created_at", sa.Float),
     _optional("shared_at", sa.Float, index=True),
     _optional("expires_at", sa.Float, index=True),
     sa.Index("ix_ojl_lessons_status", "status", "kind", "taught"),
     sa.Index("ix_ojl_lessons_review", "status", "corrected", "id"),
+    sa.Index("ix_ojl_lessons_approver", "approved_by", "status", "id"),
 )
 
 evidence = _table(
@@ -72,6 +83,10 @@ collected = _table(
     "ojl_collected",
     _column("digest", sa.Text, unique=True),
     _column("created_at", sa.Float, index=True),
+)
+
+forgotten = _table(
+    "ojl_forgotten", _column("digest", sa.Text, unique=True), _column("created_at", sa.Float)
 )
 
 audit = _table(
@@ -100,7 +115,9 @@ versions = _table(
     _column("mastered", sa.JSON),
     _column("revision", sa.BigInteger, index=True),
     _column("created_at", sa.Float),
+    # On a base: when a server last loaded it, and the revision that the learner has dealt with.
     _optional("loaded_at", sa.Float),
+    _optional("examined", sa.BigInteger),
     sa.UniqueConstraint("model", "base", "number"),
 )
 

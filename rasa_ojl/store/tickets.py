@@ -12,8 +12,8 @@ import sqlalchemy as sa
 from rasa_ojl.errors import DataError
 from rasa_ojl.records import Turn
 from rasa_ojl.store.database import Write
-from rasa_ojl.store.lessons import ANONYMOUS
-from rasa_ojl.store.tables import messages, tickets
+from rasa_ojl.store.lessons import ANONYMOUS, check_sender
+from rasa_ojl.store.tables import messages, state, tickets
 
 WAITING, CLAIMED, EXPIRED, CLOSED = "waiting", "claimed", "expired", "closed"
 IS_OPEN = tickets.c.status.in_([WAITING, CLAIMED, EXPIRED])
@@ -41,6 +41,7 @@ def get(connection: Any, ticket_id: int) -> Any:
 
 def open_ticket(write: Write, transcript: Iterable[Turn], **values: Any) -> int:
     """Opens a ticket, once for each message."""
+    check_sender(values["sender"])
     same = (tickets.c.sender == values["sender"], tickets.c.message_id == values["message_id"])
     if ticket_id := write.execute(sa.select(tickets.c.id).where(*same)).scalar():
         write.update(tickets, *same, status=WAITING, holds_until=values["holds_until"])
@@ -121,7 +122,20 @@ def presence_since(connection: Any, revision: int) -> list[Presence]:
     rows = sa.select(
         tickets.c.id, tickets.c.sender, tickets.c.holds_until, tickets.c.route, has_mail
     )
-    return [Presence(*row) for row in connection.execute(rows.where(tickets.c.revision > revision))]
+    # Someone who knows of no ticket yet need not hear of those that are over.
+    news = (
+        tickets.c.revision > revision if revision else tickets.c.holds_until.isnot(None) | has_mail
+    )
+    return [Presence(*row) for row in connection.execute(rows.where(news))]
+
+
+def delete(write: Write, *where: Any) -> int:
+    """Deletes tickets with their transcripts, and returns how many."""
+    doomed = sa.select(tickets.c.id).where(*where)
+    write.execute(messages.delete().where(messages.c.ticket_id.in_(doomed)))
+    if count := write.execute(tickets.delete().where(*where)).rowcount:
+        write.execute(state.update().values(pruned=write.revision))
+    return count
 
 
 def summary(ticket: Any) -> Mapping[str, Any]:

@@ -58,6 +58,15 @@ def upgrade() -> None:
         op.f("ix_ojl_collected_created_at"), "ojl_collected", ["created_at"], unique=False
     )
     op.create_table(
+        "ojl_forgotten",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("digest"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "ojl_lessons",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -70,12 +79,16 @@ def upgrade() -> None:
         sa.Column("corrected", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("taught", sa.BigInteger(), nullable=False),
+        sa.Column("approved", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Float(), nullable=False),
         sa.Column("shared_at", sa.Float(), nullable=True),
         sa.Column("expires_at", sa.Float(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("digest"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_ojl_lessons_approver", "ojl_lessons", ["approved_by", "status", "id"], unique=False
     )
     op.create_index(op.f("ix_ojl_lessons_expires_at"), "ojl_lessons", ["expires_at"], unique=False)
     op.create_index(
@@ -102,6 +115,11 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("learner_seen_at", sa.Float(), nullable=True),
+        sa.Column("purged", sa.BigInteger(), nullable=True),
+        sa.Column("pruned", sa.BigInteger(), nullable=True),
+        sa.Column("collected_from", sa.Float(), nullable=True),
+        sa.Column("recovered_at", sa.Float(), nullable=True),
+        sa.Column("chat_key", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
@@ -157,6 +175,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.Float(), nullable=False),
         sa.Column("loaded_at", sa.Float(), nullable=True),
+        sa.Column("examined", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("model", "base", "number"),
         sqlite_autoincrement=True,
