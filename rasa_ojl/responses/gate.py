@@ -1,11 +1,113 @@
-"""Decides when to answer, so that the error stays at its target."""
+"""Decides when to answer, so that the error stays at its target.
+
+Whether a turn gets a label depends only on its score: all do below the threshold, and a known
+share above it. So deferrals and checks together show the error at each score without bias, and
+weighting the checks by their rate shows how scores are spread. Complaints show neither.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+import numpy as np
 
 from rasa_ojl.responses.records import Verdict
 
 _Z95 = 1.96
+_WINDOW = 1500
+_TRAFFIC_MEMORY = 400
+_BINS = 50
+_EDGES = np.arange(_BINS + 1) / _BINS
+_CENTRES = (_EDGES[:-1] + _EDGES[1:]) / 2
+
+_LOWEST = 0.1
+"""No evidence lowers a threshold past this."""
+_FEWEST_VERDICTS = 30
+_ERRORS_TO_TIGHTEN = 3
+_WORST_RATIO = 15
+"""No single answer may be likelier to be wrong than this many times the target."""
+
+_FIRST_CHECK_RATE = 0.3
+_CHECKS_TO_QUARTER = 15
+_LEAST_CHECK_RATE = 0.01
+
+# The prior on the log-odds of an error: falling with the score, and smooth.
+_PRIOR_MEAN = 0.5 - 8 * _CENTRES
+_PRIOR_COVARIANCE = 4 * np.exp(-0.5 * ((_CENTRES[:, None] - _CENTRES) / 0.4) ** 2)
+
+
+class Gate:
+    """A threshold on scores from 0 to 1. It depends only on the verdicts held, in their order."""
+
+    def __init__(self, start: float, target_error: float) -> None:
+        self.threshold = start
+        self.check_rate = _FIRST_CHECK_RATE
+        self.evidence = np.zeros((0, 4))
+        """A row for each verdict: its lesson's id, its score, whether wrong, its check rate."""
+        self._start = start
+        self._target = target_error
+
+    def add(self, verdicts: Mapping[int, Verdict]) -> None:
+        """Takes verdicts by lesson id."""
+        rows = [
+            (lesson_id, verdict.score, not verdict.right, verdict.check_rate)
+            for lesson_id, verdict in verdicts.items()
+            if verdict.kind != "complaint"
+        ]
+        if rows:
+            self.hold(np.vstack([self.evidence, rows]))
+
+    def remove(self, lesson_id: int) -> None:
+        kept = self.evidence[:, 0] != lesson_id
+        if not kept.all():
+            self.hold(self.evidence[kept])
+
+    def hold(self, evidence: np.ndarray) -> None:
+        """Replaces the evidence, and sets the threshold and the check rate by it."""
+        self.evidence = evidence
+        _, scores, wrong, rates = evidence[::-1][:_WINDOW].T
+        checks = np.flatnonzero(rates)
+        turns = 1 / np.where(rates, rates, 1)
+        fitted = self._fit(scores, wrong, turns)
+        above = scores >= self._start
+        missed = turns[above] @ wrong[above] > self._target * turns[above].sum()
+        if fitted > self._start and missed and wrong[above].sum() >= _ERRORS_TO_TIGHTEN:
+            self.threshold = fitted
+        elif fitted < self._start and len(checks):
+            # Only what was known at the latest check can loosen the gate.
+            then = slice(checks[0], None)
+            checked = self._fit(scores[then], wrong[then], turns[then]) if checks[0] else fitted
+            self.threshold = min(self._start, max(fitted, checked, _LOWEST))
+        else:
+            self.threshold = self._start
+        rate = _FIRST_CHECK_RATE / (1 + len(checks) / _CHECKS_TO_QUARTER) ** 2
+        self.check_rate = max(rate, _LEAST_CHECK_RATE)
+
+    def _fit(self, scores: np.ndarray, wrong: np.ndarray, turns: np.ndarray) -> float:
+        """The lowest threshold that meets the target, or 1 if none does."""
+        bins = (scores * _BINS).astype(int).clip(0, _BINS - 1)
+        counts = np.bincount(bins, None, _BINS)
+        error = _error_curve(np.bincount(bins, wrong, _BINS), counts)
+        # Scores rise as the assistant learns, so their spread is taken from recent verdicts.
+        recency = np.exp(-np.arange(len(bins)) / _TRAFFIC_MEMORY)
+        traffic = np.bincount(bins, turns * recency, _BINS) + 1e-3
+        excess = np.cumsum((traffic * (error - self._target))[::-1])[::-1]
+        safe = (excess <= 0) & (error <= _WORST_RATIO * self._target)
+        # The curve alone would vouch for high scores that hardly any verdict has reached.
+        safe &= np.cumsum(counts[::-1])[::-1] >= _FEWEST_VERDICTS
+        return float(_EDGES[safe.argmax()]) if safe.any() else 1.0
+
+
+def _error_curve(errors: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The chance of an error in each bin: the mode of a logistic Gaussian process, by Newton."""
+    observed = (errors + 0.5) / (counts + 1)
+    log_odds = np.log(observed / (1 - observed))
+    for _ in range(4):
+        chance = 1 / (1 + np.exp(-log_odds))
+        curvature = counts * chance * (1 - chance)
+        pull = curvature * (log_odds - _PRIOR_MEAN) + errors - counts * chance
+        system = np.eye(_BINS) + curvature[:, None] * _PRIOR_COVARIANCE
+        log_odds = _PRIOR_MEAN + _PRIOR_COVARIANCE @ np.linalg.solve(system, pull)
+    return 1 / (1 + np.exp(-log_odds))
 
 
 def checked_error(verdicts: Iterable[Verdict]) -> tuple[float, float, float, int]:

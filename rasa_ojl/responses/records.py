@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from rasa_ojl.records import Query
+
 Ranking = tuple[tuple[str, float], ...]
 """Label ids with their probabilities, best first."""
 
@@ -28,7 +30,7 @@ class Decision:
     """`confident` or `taught` when sure. Otherwise `no_answers`, `unintelligible`, `unfamiliar`,
     `ambiguous` or `little_evidence`."""
     score: float = 0.0
-    """What the gate judged. Zero when there was nothing to judge."""
+    """What the gate judged: the `ledger.Match` as the whole part, the margin as the fraction."""
     check_rate: float = 0.0
     """The chance that this answered turn had of being drawn for a check."""
     check: bool = False
@@ -56,3 +58,13 @@ class Verdict:
             return cls(decision.score, right, "complaint", decision.check_rate)
         kind: Literal["check", "deferred"] = "check" if decision.sure else "deferred"
         return cls(decision.score, right, kind, decision.check_rate)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A query and its right label. Training examples have negative ids."""
+
+    id: int
+    query: Query
+    label: Label
+    verdict: Verdict | None = None

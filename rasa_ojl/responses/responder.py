@@ -1,27 +1,47 @@
 """Ranks labels for a message, says whether it is sure, and learns from people."""
 
 import dataclasses
-import json
-from collections.abc import Sequence, Set
+import hashlib
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
 
 import numpy as np
+from safetensors import SafetensorError
 
 from rasa_ojl.errors import ModelError
-from rasa_ojl.features.encoder import Encoder, encoder_from_files, load_encoder
+from rasa_ojl.features.encoder import Encoder, NoEncoder, encoder_from_files, load_encoder
 from rasa_ojl.records import Files, Query
-from rasa_ojl.responses.records import Decision, Label, Ranking, Verdict
+from rasa_ojl.responses.archive import pack, unpack
+from rasa_ojl.responses.gate import Gate
+from rasa_ojl.responses.gaussian import GaussianLearner
+from rasa_ojl.responses.learner import Estimate, Learner
+from rasa_ojl.responses.ledger import Ledger, Match
+from rasa_ojl.responses.records import RANKING_LENGTH, Decision, Label, Lesson, Ranking, Verdict
 from rasa_ojl.responses.settings import ResponderSettings
+from rasa_ojl.responses.wording import is_unintelligible
 from rasa_ojl.settings import parse_settings
-from rasa_ojl.text import sentence_key
 
-FALLBACK_THRESHOLD = 0.5
+FALLBACK_THRESHOLD = 0.6
+"""For Rasa's FallbackClassifier, on the probabilities of `rank_one`."""
+
+_REPEAT_CHANCE = 0.99
+_DISTRUSTED_REPEAT_CHANCE = 0.5
+_RIVAL_RATIO = 0.25
 
 
 class Responder:
-    def __init__(self, settings: ResponderSettings, encoder: Encoder) -> None:
+    """Queries may run side by side. Learning and forgetting need the responder to themselves."""
+
+    def __init__(
+        self, settings: ResponderSettings, encoder: Encoder, learner: Learner, ledger: Ledger
+    ) -> None:
         self.settings = settings
         self.encoder = encoder
-        self._pool: dict[int, tuple[str, Label]] = {}
+        self._learner = learner
+        self._ledger = ledger
+        self._safeguards = settings.preset != "paper" or settings.paper.safeguards
+        starts = dict.fromkeys(Match, 0.0) | {Match.NEW: learner.threshold or 0.0}
+        self._gates = [Gate(starts[match], settings.target_error) for match in Match]
 
     @classmethod
     def train(
@@ -30,61 +50,159 @@ class Responder:
         settings: ResponderSettings,
         language: str = "en",
     ) -> "Responder":
-        self = cls(settings, load_encoder(settings.encoder, language))
-        self._pool = {-1 - i: (query.text, label) for i, (query, label) in enumerate(examples)}
-        return self
+        """Starts from an assistant's own examples, or from none."""
+        paper = settings.preset == "paper"
+        encoder = NoEncoder() if paper else load_encoder(settings.encoder, language)
+        lessons = [Lesson(-1 - i, query, label) for i, (query, label) in enumerate(examples)]
+        ledger = Ledger()
+        for lesson in lessons:
+            ledger.add(lesson)
+        learner = _learner_class(settings).train(lessons, settings, encoder)
+        return cls(settings, encoder, learner, ledger)
 
     @property
-    def labels(self) -> dict[str, Label]:
-        return {label.id: label for _, label in self._pool.values()}
+    def labels(self) -> Mapping[str, Label]:
+        """Each in the wording of its latest lesson."""
+        return self._ledger.labels
 
     @property
     def lesson_ids(self) -> Set[int]:
-        return {each for each in self._pool if each >= 0}
+        return self._ledger.lessons.keys()
 
     def rank_one(self, query: Query) -> Ranking:
-        own = set(sentence_key(query.text))
-        best: dict[str, float] = {}
-        for text, label in reversed(self._pool.values()):
-            other = set(sentence_key(text))
-            overlap = len(own & other) / max(len(own | other), 1)
-            best[label.id] = max(best.get(label.id, 0), float(np.sqrt(overlap)))
-        return tuple(sorted(best.items(), key=lambda each: -each[1])[:10])
+        """Probabilities that fall short of one by the chance that no label fits."""
+        (estimate,) = self._learner.estimate_many([query], [self.settings.seed])
+        _, known = self._recall(query)
+        if known is not None:
+            return _promoted(estimate.ranking, known, _REPEAT_CHANCE)
+        return estimate.ranking
 
     def query_one(self, query: Query, turn_id: str) -> Decision:
-        words = sentence_key(query.text)
-        if len("".join(words)) < 2 or "qzxv" in words:
-            return Decision((), False, "unintelligible")
-        ranking = self.rank_one(query)
-        if not ranking:
-            return Decision((), False, "no_answers")
-        score = ranking[0][1]
-        reason = "taught" if score == 1 else "confident" if score > 0.8 else "unfamiliar"
-        return Decision(ranking, score > 0.8, reason, score)
+        return self.query_many([query], [turn_id])[0]
+
+    def query_many(self, queries: Sequence[Query], turn_ids: Sequence[str]) -> list[Decision]:
+        """Changes no state. Whatever is random in a decision follows from its turn id."""
+        seeds = [self._seed(turn_id) for turn_id in turn_ids]
+        estimates = self._learner.estimate_many(queries, seeds)
+        return [self._decide(*each) for each in zip(queries, estimates, seeds, strict=True)]
+
+    def embed_many(self, queries: Sequence[Query]) -> np.ndarray:
+        return self._learner.embed_many(queries)
 
     def learn_one(
         self, lesson_id: int, query: Query, label: Label, verdict: Verdict | None = None
     ) -> None:
-        if self.settings.learning:
-            self._pool[lesson_id] = (query.text, label)
+        self.learn_many([Lesson(lesson_id, query, label, verdict)])
+
+    def learn_many(self, lessons: Sequence[Lesson]) -> None:
+        """Ids are zero or more. A lesson replaces an earlier one with its id."""
+        if not self.settings.learning:
+            return
+        if any(lesson.id < 0 for lesson in lessons):
+            raise ValueError("Negative ids belong to training examples. Number lessons from zero.")
+        lessons = list({lesson.id: lesson for lesson in lessons}.values())
+        for lesson in lessons:
+            self.forget_one(lesson.id)
+        self._learner.learn_many(lessons)
+        for lesson in lessons:
+            self._ledger.add(lesson)
+        for match, gate in enumerate(self._gates):
+            gate.add(
+                {
+                    each.id: dataclasses.replace(each.verdict, score=each.verdict.score - match)
+                    for each in lessons
+                    if each.verdict and int(each.verdict.score) == match
+                }
+            )
 
     def forget_one(self, lesson_id: int) -> None:
-        self._pool.pop(lesson_id, None)
+        if lesson_id not in self.lesson_ids:
+            return
+        self._ledger.remove(lesson_id)
+        self._learner.forget_one(lesson_id)
+        for gate in self._gates:
+            gate.remove(lesson_id)
 
     def retrained(self) -> "Responder":
-        return self.from_files(self.to_files())
+        """A copy with no trace of forgotten lessons, after replay if the learner gains by it."""
+        copy = self.from_files(self.to_files())
+        copy._learner.consolidate()
+        return copy
 
     def to_files(self) -> Files:
-        pool = [(i, text, label.id, label.text) for i, (text, label) in self._pool.items()]
-        state = {"format": 1, "settings": dataclasses.asdict(self.settings), "pool": pool}
-        return {"responder.json": json.dumps(state).encode(), **self.encoder.files}
+        parts = {
+            "settings": dataclasses.asdict(self.settings),
+            "learner": self._learner.to_state(),
+            "ledger": self._ledger.to_state(),
+            "gates": {match.name: self._gates[match].evidence for match in Match},
+        }
+        return pack(parts) | self.encoder.files
 
     @classmethod
     def from_files(cls, files: Files) -> "Responder":
-        state = json.loads(files["responder.json"])
-        if state["format"] > 1:
-            raise ModelError("This model is from a newer rasa-ojl. Upgrade, or train again.")
-        settings = parse_settings(ResponderSettings, state["settings"], "the saved model")
-        self = cls(settings, encoder_from_files(files))
-        self._pool = {i: (text, Label(*label)) for i, text, *label in state["pool"]}
+        try:
+            parts = unpack(files)
+            settings = parse_settings(ResponderSettings, parts["settings"], "The saved responder")
+            encoder = encoder_from_files(files)
+            learner = _learner_class(settings).from_state(parts["learner"], settings, encoder)
+            self = cls(settings, encoder, learner, Ledger.from_state(parts["ledger"]))
+            for match in Match:
+                self._gates[match].hold(parts["gates"][match.name])
+        except (LookupError, TypeError, ValueError, SafetensorError) as error:
+            raise ModelError(
+                f"The saved responder is damaged ({type(error).__name__}). Run `rasa train` again."
+            ) from error
         return self
+
+    def _recall(self, query: Query) -> tuple[Match, str | None]:
+        return self._ledger.recall(query) if self._safeguards else (Match.NEW, None)
+
+    def _decide(self, query: Query, estimate: Estimate, seed: int) -> Decision:
+        match, known = self._recall(query)
+        if known is None and self._safeguards and is_unintelligible(query.text):
+            return Decision((), False, "unintelligible")
+        if not estimate.ranking:
+            return Decision((), False, "no_answers")
+        gate, ranking = self._gates[match], estimate.ranking
+        margin = estimate.margin(ranking[0][0] if known is None else known)
+        if known is None:
+            doubt = estimate.doubt
+            if not doubt and self._learner.threshold is not None and margin < gate.threshold:
+                doubt = _shortfall(estimate)
+        else:
+            trusted = match == Match.TRAINING or margin >= gate.threshold
+            doubt = None if trusted else _shortfall(estimate)
+            chance = _REPEAT_CHANCE if trusted else _DISTRUSTED_REPEAT_CHANCE
+            ranking = _promoted(ranking, known, chance)
+        if doubt:
+            # The learner's own refusals say nothing about the threshold, so they carry no margin.
+            refused = known is None and estimate.doubt is not None
+            return Decision(ranking, False, doubt, 0.0 if refused else match + margin)
+        reason = "taught" if match in (Match.REPLY, Match.QUESTION) else "confident"
+        rate = gate.check_rate if self._safeguards else 0.0
+        return Decision(ranking, True, reason, match + margin, rate, seed / 2**64 < rate)
+
+    def _seed(self, turn_id: str) -> int:
+        named = f"{self.settings.seed}:{turn_id}".encode(errors="replace")
+        return int.from_bytes(hashlib.blake2b(named, digest_size=8).digest(), "little")
+
+
+def _learner_class(settings: ResponderSettings) -> Any:
+    if settings.preset == "paper":
+        # Imported here because it loads TensorFlow.
+        from rasa_ojl.responses.paper.learner import PaperLearner
+
+        return PaperLearner
+    return GaussianLearner
+
+
+def _shortfall(estimate: Estimate) -> str:
+    """Why a margin is too small: a close rival, or too little for the leader."""
+    best, second, *_ = *sorted(estimate.strengths.values(), reverse=True), 0.0
+    return "ambiguous" if second > _RIVAL_RATIO * best else "little_evidence"
+
+
+def _promoted(ranking: Ranking, label: str, chance: float) -> Ranking:
+    chance = max(chance, dict(ranking).get(label, 0.0))
+    others = [(other, value * (1 - chance)) for other, value in ranking if other != label]
+    return ((label, chance), *others)[:RANKING_LENGTH]

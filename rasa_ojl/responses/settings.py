@@ -6,12 +6,14 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class PaperSettings:
-    """Read by `preset: paper` alone. The defaults are the published ones, but for the batch."""
+    """Read by `preset: paper` alone. The paper has `batch_size: 32` and no safeguards."""
 
     batch_size: int = field(default=1, metadata={"ge": 1})
     kl_warmup_steps: int = field(default=10_000, metadata={"ge": 1})
     divergence_test: bool = True
     probability_test: bool = True
+    safeguards: bool = True
+    """Answer repeated questions from memory, refuse unfamiliar words, and draw checks."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,67 @@
+"""Turns the default learner's strengths into probabilities, by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rasa_ojl.responses.records import RANKING_LENGTH
+
+_OUT_OF_SCOPE_SHARE = 0.1
+_THRESHOLDS = np.arange(10, 26) / 50
+_FLUKE = 0.25
+"""Lets a small assistant off two held-out labels that resemble another."""
+_PRIOR_STRENGTH = 2.0
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A training example judged without itself, or without its whole label."""
+
+    strengths: Sequence[float]
+    """Best first."""
+    right: bool
+    in_scope: bool
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A label's odds are its strength to a power, against a background for "none of these".
+
+    The defaults serve an assistant that starts from nothing.
+    """
+
+    power: float = 2.5
+    background: float = 0.15
+    threshold: float = 0.4
+
+    def probabilities(self, strengths: np.ndarray) -> np.ndarray:
+        odds = (np.maximum(strengths, 1e-3) / self.background) ** self.power
+        return odds / (1 + odds.sum(axis=-1, keepdims=True))
+
+    @classmethod
+    def fit(cls, trials: Sequence[Trial], target_error: float) -> "Calibration":
+        in_scope = np.array([trial.in_scope for trial in trials], bool)
+        if in_scope.all() or not in_scope.any():
+            return cls()
+        weights = np.where(in_scope, 1, _OUT_OF_SCOPE_SHARE)
+        strengths = np.zeros((len(trials), RANKING_LENGTH))
+        for row, trial in zip(strengths, trials, strict=True):
+            row[: len(trial.strengths)] = trial.strengths
+        right = np.array([trial.right for trial in trials])
+
+        def loss(candidate: Calibration) -> float:
+            top = candidate.probabilities(strengths)[:, 0].clip(1e-4, 1 - 1e-4)
+            shift = np.log([candidate.power / cls.power, candidate.background / cls.background])
+            return _PRIOR_STRENGTH * shift @ shift - weights @ np.log(np.where(right, top, 1 - top))
+
+        margins = strengths[:, 0] - strengths[:, 1].clip(0)
+        answered = (margins >= _THRESHOLDS[:, None]) * weights
+        safe = answered @ ~right <= target_error * answered.sum(axis=1) + _FLUKE
+        threshold = float(_THRESHOLDS[safe.argmax() if safe.any() else -1])
+        grid = [
+            cls(float(power), float(background), threshold)
+            for power in np.geomspace(1.5, 6, 11)
+            for background in np.geomspace(0.04, 0.5, 27)
+        ]
+        return min(grid, key=loss)
