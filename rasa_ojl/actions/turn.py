@@ -1,5 +1,6 @@
 """What every action of ours has at hand, and the ways in which it can end a turn."""
 
+import asyncio
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -82,7 +83,10 @@ class OjlAction(Action, ABC):
         return self.NAME
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any) -> Events:
-        turn = Turn(dispatcher, tracker, domain)
+        # Off the event loop, which may be the Rasa server's: the store can make us wait.
+        return await asyncio.to_thread(self._attempt, Turn(dispatcher, tracker, domain))
+
+    def _attempt(self, turn: Turn) -> Events:
         try:
             return self.take(turn) if turn.said else []
         except OjlError as error:

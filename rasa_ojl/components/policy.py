@@ -17,13 +17,15 @@ from rasa_ojl.learning.dialogue import ANSWER, DELIVER, HANDOFF, RELAY, REPAIR, 
 from rasa_ojl.learning.runtime import runtime
 from rasa_ojl.settings import parse_settings
 
+_MISSES = (dialogue.FALLBACK, "out_of_scope")
+
 
 @dataclass(frozen=True)
 class PolicySettings:
     priority: int = 7
     """Above RulePolicy's 6, so that a form does not take a complaint for an answer."""
     handoff_on_fallback: bool = True
-    """False leaves `nlu_fallback` to the assistant's own rules, unless an answer is known."""
+    """False leaves the first `nlu_fallback` in a row to the assistant's own rules."""
 
 
 @DefaultV1Recipe.register(
@@ -92,9 +94,12 @@ class OjlPolicy(Policy):
             return REPAIR
         if tracker.active_loop_name and now.intent in (dialogue.COMPLAIN, dialogue.REQUEST_HUMAN):
             return REPAIR if now.intent == dialogue.COMPLAIN else HANDOFF
-        return ANSWER if self._needs_selector(now, tracker, domain) else None
+        return ANSWER if self._needs_selector(said, tracker, domain) else None
 
-    def _needs_selector(self, now: Exchange, tracker: DialogueStateTracker, domain: Domain) -> bool:
+    def _needs_selector(
+        self, said: list[Exchange], tracker: DialogueStateTracker, domain: Domain
+    ) -> bool:
+        now = said[0]
         if not now.selection:
             return False
         sure, retrieval = now.selection["sure"], now.intent in domain.retrieval_intents
@@ -107,8 +112,11 @@ class OjlPolicy(Policy):
             return False
         if retrieval or now.intent == kinds.QUESTION_INTENT:
             return True
-        hands_off = self.config["handoff_on_fallback"] and not tracker.active_loop_name
-        return now.intent == dialogue.FALLBACK and (sure or hands_off)
+        if now.intent not in _MISSES:
+            return False
+        at_once = now.intent == dialogue.FALLBACK and self.config["handoff_on_fallback"]
+        again = len(said) > 1 and said[1].intent in _MISSES and said[1].id != now.id
+        return sure or ((at_once or again) and not tracker.active_loop_name)
 
 
 def _is_learned(now: Exchange) -> bool:

@@ -11,8 +11,8 @@ from rasa_ojl.learning.runtime import runtime
 from rasa_ojl.server.api import add_api
 from rasa_ojl.server.console import add_console
 from rasa_ojl.server.courier import Courier
+from rasa_ojl.server.mends import mend
 from rasa_ojl.server.monitoring import add_monitoring
-from rasa_ojl.server.outputs import mend_socket_rooms
 from rasa_ojl.server.webhook import Announcer
 from rasa_ojl.store import operators
 
@@ -53,7 +53,7 @@ def _background_work(app: Any) -> list[Any]:
     except OjlError as error:
         raise SystemExit(str(error)) from None
     for channel in app.ctx.input_channels:
-        mend_socket_rooms(channel)
+        mend(channel)
     try:
         operators.ensure_token(live.database)
     except StoreError as error:

@@ -37,7 +37,7 @@ class Courier:
             # The conversation's lock keeps a turn, or another replica, from sending them too.
             async with agent.lock_store.lock(sender):
                 await asyncio.wait_for(self._send_all(agent, sender, channel), _SEND_SECONDS)
-            self._live.sync()
+            await asyncio.to_thread(self._live.sync)
         except Exception as error:
             logger.warning(
                 "Could not push a reply over %s (%s).", channel.name(), type(error).__name__
@@ -46,23 +46,28 @@ class Courier:
         finally:
             del self._busy[sender]
 
-    async def _send_all(self, agent: Any, sender: str, channel: Any) -> None:
+    def _mail(self, sender: str, channel: Any) -> list[Any]:
         with self._live.database.read() as connection:
-            mail = [
-                m for m in tickets.mail(connection, sender) if m.route["channel"] == channel.name()
-            ]
+            mail = tickets.mail(connection, sender)
+        return [message for message in mail if message.route["channel"] == channel.name()]
+
+    def _mark(self, sender: str, message: Any) -> None:
+        with self._live.database.write() as write:
+            tickets.mark_delivered(write, sender, [message.id])
+
+    async def _send_all(self, agent: Any, sender: str, channel: Any) -> None:
+        mail = await asyncio.to_thread(self._mail, sender, channel)
         tracker = await agent.processor.get_tracker(sender)
         for message in mail:
             async with output_for(channel, message.route) as output:
-                if event := await _event(agent, message, tracker, output):
+                if event := await event_for(agent, message, tracker, output):
                     await output.send_response(sender, event.message())
                     tracker.update(event)
-            with self._live.database.write() as write:
-                tickets.mark_delivered(write, sender, [message.id])
+            await asyncio.to_thread(self._mark, sender, message)
         await agent.tracker_store.save(tracker)
 
 
-async def _event(
+async def event_for(
     agent: Any, message: Any, tracker: Any, output: OutputChannel
 ) -> BotUttered | None:
     if message.speaker != tickets.NOTICE:

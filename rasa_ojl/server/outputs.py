@@ -1,6 +1,5 @@
 """Finds a way to push a message to a user on the channel that they wrote from."""
 
-import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any
@@ -58,12 +57,3 @@ async def output_for(
         yield _Callback(channel)
     else:
         yield channel.get_output_channel()
-
-
-def mend_socket_rooms(channel: InputChannel) -> None:
-    """Rasa does not await `enter_room`, so with `session_persistence` no message would arrive."""
-    if isinstance(channel, SocketIOInput) and asyncio.iscoroutinefunction(channel.sio.enter_room):
-        enter = channel.sio.enter_room
-        channel.sio.enter_room = lambda *args, **kwargs: asyncio.ensure_future(
-            enter(*args, **kwargs)
-        )

@@ -7,8 +7,9 @@ import json
 import logging
 import os
 import time
+from typing import Any
 
-import aiohttp
+import requests
 
 from rasa_ojl.errors import SettingError, StoreError
 from rasa_ojl.store import tickets
@@ -29,34 +30,31 @@ class Announcer:
             )
 
     async def run(self) -> None:
-        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)) as session:
-            while True:
-                await asyncio.sleep(_POLL_SECONDS)
-                try:
-                    await self._announce_new(session)
-                except (aiohttp.ClientError, asyncio.TimeoutError, StoreError) as error:
-                    logger.warning("Could not announce a ticket (%s).", type(error).__name__)
-                    await asyncio.sleep(_RETRY_SECONDS)
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            try:
+                await asyncio.to_thread(self._announce_new)
+            except (requests.RequestException, StoreError) as error:
+                logger.warning("Could not announce a ticket (%s).", type(error).__name__)
+                await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _announce_new(self, session: aiohttp.ClientSession) -> None:
+    def _announce_new(self) -> None:
         recent = table.c.created_at > time.time() - _GIVE_UP_SECONDS
         with self._database.lock("webhook", wait=False) as held:
             with self._database.read() as connection:
                 new = connection.execute(table.select().where(~table.c.announced, recent)).all()
             for ticket in new if held else ():
-                body = json.dumps(
-                    {"event": "ticket_opened", "ticket": tickets.summary(ticket)}
-                ).encode()
-                stamp = str(int(time.time()))
-                signature = hmac.new(self._secret, stamp.encode() + b"." + body, hashlib.sha256)
-                headers = {
-                    "Content-Type": "application/json",
-                    "X-Ojl-Timestamp": stamp,
-                    "X-Ojl-Signature": f"sha256={signature.hexdigest()}",
-                }
-                async with session.post(
-                    self._url, data=body, headers=headers, allow_redirects=False
-                ) as reply:
-                    reply.raise_for_status()
+                self._post({"event": "ticket_opened", "ticket": tickets.summary(ticket)})
                 with self._database.write() as write:
                     tickets.change(write, ticket.id, announced=True)
+
+    def _post(self, announcement: dict[str, Any]) -> None:
+        body, stamp = json.dumps(announcement).encode(), str(int(time.time()))
+        signature = hmac.new(self._secret, stamp.encode() + b"." + body, hashlib.sha256)
+        headers = {
+            "Content-Type": "application/json",
+            "X-Ojl-Timestamp": stamp,
+            "X-Ojl-Signature": f"sha256={signature.hexdigest()}",
+        }
+        reply = requests.post(self._url, body, headers=headers, timeout=10, allow_redirects=False)
+        reply.raise_for_status()

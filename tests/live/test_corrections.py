@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+import requests
 
 from tests.servers import Server, eventually, texts
 
@@ -42,8 +43,7 @@ def teach(server, sender, mention, type_, sentence="I want a cake with {}"):
     ],
 )
 def test_offsets_and_polarity(server, text, expected):
-    server.send(text, text)
-    entities = server.tracker(text)["latest_message"]["entities"]
+    entities = requests.post(f"{server.url}/model/parse", json={"text": text}).json()["entities"]
     assert [(e["start"], e["end"], e["entity"]) for e in entities] == expected
     assert all(0 < e["confidence_entity"] <= 1 and e["source"] == "model" for e in entities)
 

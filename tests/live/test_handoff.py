@@ -140,7 +140,8 @@ def test_an_unanswered_ticket_times_out_and_remains(server):
 
 def test_the_bot_stays_silent_when_the_session_expires(server):
     server.api(f"tickets/{ask(server, 'val', 'Can I return a mattress?')}/claim", {})
-    stale = {"event": "user", "text": "hi", "timestamp": time.time() - 7200}
+    parsed = {"intent": {"name": "greet"}, "entities": []}
+    stale = {"event": "user", "text": "hi", "parse_data": parsed, "timestamp": time.time() - 7200}
     requests.post(f"{server.url}/conversations/val/tracker/events", json=stale).raise_for_status()
     assert server.say("val", "hello") == []
     assert server.tracker("val")["events"][0]["name"] == "action_session_start"
