@@ -1,26 +1,17 @@
 """Makes more examples by swapping mentions within their type."""
 
-import dataclasses
-import random
+import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from rasa_ojl.records import Example, base_type
+import numpy as np
+
+from rasa_ojl.records import Example, Span, base_type
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.slots.tagger.tags import placed
-from rasa_ojl.text import tokenize
 
-X = dict(swap=0.7, lower=0.3)
-
-
-def aligned(example: Example) -> Example:
-    """The example with just the annotations that training uses."""
-    tokens = tokenize(example.text)
-    spans = tuple(
-        dataclasses.replace(span, start=tokens[where[0]].start, end=tokens[where[-1]].end)
-        for span, where in placed(example)
-    )
-    return dataclasses.replace(example, spans=spans)
+_PER_EXAMPLE, _MOST = 20, 2000
+_SWAPPED = 0.7
+_FROM_LOOKUP = 0.5
 
 
 def annotated_mentions(examples: Sequence[Example]) -> dict[str, list[str]]:
@@ -33,27 +24,22 @@ def annotated_mentions(examples: Sequence[Example]) -> dict[str, list[str]]:
 
 
 def variants(
-    examples: Sequence[Example],
-    lookups: Mapping[str, Sequence[str]],
-    count: int,
-    rng: random.Random,
+    examples: Sequence[Example], lookups: Mapping[str, Sequence[str]], rng: np.random.Generator
 ) -> list[Example]:
+    """Copies of the annotated examples, which must be `aligned`, with other mentions in them."""
     mentions = annotated_mentions(examples)
-    sources = [example for example in examples if example.spans]
-    rng.shuffle(sources)
+    sources = [examples[place] for place in rng.permutation(len(examples)) if examples[place].spans]
+
+    def filler(span: Span, text: str) -> str:
+        if rng.random() > _SWAPPED:
+            return span.of(text)
+        listed = lookups.get(base_type(span.type)) if rng.random() < _FROM_LOOKUP else None
+        pool = listed or mentions[base_type(span.type)]
+        return pool[rng.integers(len(pool))]
 
     def vary(example: Example) -> Example:
-        fillers = []
-        for span in example.spans:
-            type_ = base_type(span.type)
-            pool = lookups.get(type_) if rng.random() < 0.5 else None
-            swap = rng.random() < X["swap"]
-            fillers.append(rng.choice(pool or mentions[type_]) if swap else span.of(example.text))
-        remaining = iter(fillers)
-        varied = Pattern.of(example).fill(lambda _: next(remaining))
-        lower = varied.text.lower()
-        if rng.random() < X["lower"] and len(lower) == len(varied.text):
-            return dataclasses.replace(varied, text=lower)
-        return varied
+        fillers = (filler(span, example.text) for span in example.spans)
+        return Pattern.of(example).fill(lambda _: next(fillers))
 
-    return [vary(sources[index % len(sources)]) for index in range(count)] if sources else []
+    count = min(_PER_EXAMPLE * len(sources), _MOST)
+    return list(map(vary, itertools.islice(itertools.cycle(sources), count)))

@@ -1,7 +1,7 @@
 """The mentions and regexes that a version knows of, and where a sentence holds them."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from rasa_ojl.text import MAX_CHARS, Key, key, tokenize
 _REGEX_SECONDS = 0.05
 
 # Each fine-tune is handed the whole knowledge base again.
-mention_key = lru_cache(maxsize=2**17)(key)
+_mention_key = lru_cache(maxsize=2**17)(key)
 
 
 class Match(NamedTuple):
@@ -43,8 +43,12 @@ class Gazetteer:
     def of(
         cls, mentions: Mapping[str, Sequence[str]], regexes: Sequence[tuple[str, str]]
     ) -> "Gazetteer":
-        keys = {name: sorted(set(map(mention_key, mentions[name]))) for name in sorted(mentions)}
-        return cls(keys, regexes)
+        return cls(_keys(mentions), regexes)
+
+    def renewed(self, mentions: Mapping[str, Sequence[str]], types: Container[str]) -> "Gazetteer":
+        """With other mentions of `types`. A lookup table that is named after no type stays."""
+        kept = {name: keys for name, keys in self.mentions.items() if name not in types}
+        return Gazetteer(kept | _keys(mentions), self.regexes)
 
     def matches(self, text: str) -> Iterator[Match]:
         tokens = tokenize(text)
@@ -56,6 +60,10 @@ class Gazetteer:
                 for found in pattern.finditer(text, endpos=MAX_CHARS, timeout=_REGEX_SECONDS):
                     if found[0] and (where := token_range(tokens, *found.span())):
                         yield Match(name, where, False)
+
+
+def _keys(mentions: Mapping[str, Sequence[str]]) -> dict[str, Sequence[Key]]:
+    return {name: sorted(set(map(_mention_key, mentions[name]))) for name in sorted(mentions)}
 
 
 def _compile(name: str, pattern: str) -> regex.Pattern:

@@ -1,75 +1,80 @@
 """The trained network as an ONNX graph, which serves faster than TensorFlow and without it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+import onnx
+from onnx import helper, numpy_helper
 
-from rasa_ojl.features.runtime import open_session
-from rasa_ojl.slots.tagger.inputs import Bags
+from rasa_ojl.features.runtime import Session
+from rasa_ojl.slots.tagger.inputs import BUCKETS, Packed
+from rasa_ojl.slots.tagger.weights import LAYERS, Weights
 
-Weights = dict[str, np.ndarray]
-LAYERS = ("lower", "upper")
+_OPSET, _IR_VERSION = 14, 8
 
 
 class Graph:
-    """Mirrors `network.Network._scores`."""
+    """Computes what `Network.scores` does, without dropout."""
 
-    def __init__(self, weights: Weights, parts: np.ndarray) -> None:
-        self._table = weights["table"]
-        constants = {
-            "output": weights["output"] @ parts,
-            "output_bias": weights["output_bias"] @ parts,
-            "merged": np.array([0, 0, -1]),
-        }
-        nodes, source = [], "inputs"
-        for layer in LAYERS:
-            own = _lstm_constants(weights, layer)
-            constants |= own
-            size = weights[f"{layer}_recurrent"].shape[1]
-            nodes += [
-                helper.make_node(
-                    "LSTM",
-                    [source, *own],
-                    [f"{layer}_h"],
-                    direction="bidirectional",
-                    hidden_size=size,
-                ),
-                helper.make_node("Transpose", [f"{layer}_h"], [f"{layer}_t"], perm=[0, 2, 1, 3]),
-                helper.make_node("Reshape", [f"{layer}_t", "merged"], [layer]),
-            ]
-            source = layer
-        nodes += [
-            helper.make_node("MatMul", [source, "output"], ["unbiased"]),
-            helper.make_node("Add", ["unbiased", "output_bias"], ["scores"]),
-        ]
-        inputs, scores = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, ["tokens", "sentences", None])
-            for name in ("inputs", "scores")
-        )
-        tensors = [numpy_helper.from_array(value, name) for name, value in constants.items()]
-        graph = helper.make_graph(nodes, "tagger", [inputs], [scores], tensors)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 14)], ir_version=8)
-        self._session = open_session(model.SerializeToString())
+    def __init__(self, weights: Weights, parts: np.ndarray, paper: bool) -> None:
+        # A bucket that training never met reads the last row, of zeros.
+        self._table = np.pad(weights["table"].astype(np.float32), [(0, 1), (0, 0)])
+        self._rows = np.full(BUCKETS, -1)
+        self._rows[weights["buckets"]] = np.arange(len(weights["buckets"]))
+        self._session = Session(_model(weights, parts, paper))
 
-    def scores(self, vectors: Sequence[np.ndarray], bags: Sequence[Bags]) -> np.ndarray:
+    def scores(self, vectors: Sequence[np.ndarray], packed: Packed) -> np.ndarray:
         """Tokens by sentences by tags, for sentences of one length."""
-        ids = [id_ for each in bags for id_ in each.ids]
-        firsts = np.cumsum([0, *(size for each in bags for size in each.sizes)])[:-1]
-        hashed = np.add.reduceat(self._table[ids], firsts).reshape(len(bags), len(vectors[0]), -1)
-        inputs = np.concatenate([np.stack(vectors, axis=1), hashed.swapaxes(0, 1)], axis=2)
-        return self._session.run(None, {"inputs": inputs})[0]
+        rows = self._table[self._rows[packed.buckets]]
+        hashed = np.add.reduceat(rows, packed.sizes.cumsum() - packed.sizes)
+        hashed = hashed.reshape(len(vectors), len(vectors[0]), -1).swapaxes(0, 1)
+        return self._session.run({"inputs": np.concatenate([np.stack(vectors, 1), hashed], 2)})
 
 
-def _lstm_constants(weights: Weights, layer: str) -> Weights:
-    """ONNX wants the gates first, ordered input, output, forget, cell, and a second bias."""
+def _model(weights: Weights, parts: np.ndarray, paper: bool) -> onnx.ModelProto:
+    nodes: list[onnx.NodeProto] = []
+    constants: list[onnx.TensorProto] = []
 
-    def gates(name: str) -> np.ndarray:
-        entry, forget, cell, exit_ = np.split(weights[f"{layer}_{name}"], 4, axis=-1)
-        return np.concatenate([entry, exit_, forget, cell], axis=-1)
+    def name(value: str | np.ndarray) -> str:
+        if isinstance(value, str):
+            return value
+        constants.append(numpy_helper.from_array(value, f"constant{len(constants)}"))
+        return constants[-1].name
 
-    return {
-        f"{layer}_w": gates("kernel").swapaxes(1, 2),
-        f"{layer}_r": gates("recurrent").swapaxes(1, 2),
-        f"{layer}_b": np.pad(gates("bias"), [(0, 0), (0, weights[f"{layer}_bias"].shape[1])]),
-    }
+    def node(kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        output = f"{kind}{len(nodes)}"
+        nodes.append(helper.make_node(kind, list(map(name, inputs)), [output], **attributes))
+        return output
+
+    states = "inputs"
+    if not paper:
+        passed_on = np.eye(weights["table"].shape[1], dtype=np.float32)
+        own = node("MatMul", states, np.vstack([weights["projection"], passed_on]))
+        context = node("MatMul", node("ReduceMean", states, axes=[0]), weights["context"])
+        states = node("Add", own, context)
+    for layer in LAYERS:
+        arrays = _lstm_arrays(weights[f"{layer}_kernel"], weights[f"{layer}_bias"])
+        hidden = arrays[1].shape[2]
+        read = node("LSTM", states, *arrays, direction="bidirectional", hidden_size=hidden)
+        read = node("Reshape", node("Transpose", read, perm=[0, 2, 1, 3]), np.array([0, 0, -1]))
+        states = read if paper else node("Add", states, read)
+    scores = node("MatMul", states, weights["output"] @ parts)
+    scores = node("Add", scores, weights["output_bias"] @ parts)
+    first, last = (
+        helper.make_tensor_value_info(each, onnx.TensorProto.FLOAT, [None] * 3)
+        for each in ("inputs", scores)
+    )
+    return helper.make_model(
+        helper.make_graph(nodes, "tagger", [first], [last], constants),
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+    )
+
+
+def _lstm_arrays(kernel: np.ndarray, bias: np.ndarray) -> list[np.ndarray]:
+    """ONNX orders the gates input, output, forget, cell, and wants a second bias."""
+    hidden = bias.shape[1] // 4
+    order = np.arange(4 * hidden).reshape(4, hidden)[[0, 3, 1, 2]].ravel()
+    over_inputs, over_state = np.split(kernel[..., order].swapaxes(1, 2), [-hidden], axis=2)
+    return [over_inputs, over_state, np.pad(bias[:, order], [(0, 0), (0, 4 * hidden)])]

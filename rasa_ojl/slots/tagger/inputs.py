@@ -1,61 +1,82 @@
-"""What the network reads: each token's frozen vector, and a bag of hashed features."""
+"""The hashed features of each token, which the network reads beside the encoder's vectors."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from rasa_ojl.slots.tagger.gazetteer import Match
-from rasa_ojl.text import fold, tokenize
+from rasa_ojl.text import Token
 
 BUCKETS = 2**16
 _LONGEST_WORD = 24
 
-
-class Bags(NamedTuple):
-    """The hashed features of a run of tokens, laid end to end."""
-
-    ids: list[int]
-    sizes: list[int]
+Bags = list[list[int]]
+"""The buckets of each token of a sentence."""
 
 
-def bags(text: str, requested: Sequence[str], matches: Iterable[Match]) -> Bags:
-    tokens = tokenize(text)
-    asked = [_bucket(f"asked {slot}") for slot in requested]
-    own = [[*_spelling(token.text), *asked] for token in tokens]
-    for at in range(1, len(tokens)):
-        if tokens[at].start == tokens[at - 1].end:
-            own[at].append(_bucket("joined"))
+class Packed(NamedTuple):
+    """The bags of a batch laid end to end, sentence by sentence."""
+
+    buckets: np.ndarray
+    sizes: np.ndarray
+
+
+def pack(batch: Iterable[Bags]) -> Packed:
+    bags = [bag for sentence in batch for bag in sentence]
+    buckets = np.array([bucket for bag in bags for bucket in bag], np.int32)
+    return Packed(buckets, np.array([len(bag) for bag in bags]))
+
+
+def spelling_bags(tokens: Sequence[Token]) -> Bags:
+    """All that the paper preset adds to its word vectors, so that new words differ."""
+    return [list(_spelling(token.folded)) for token in tokens]
+
+
+def full_bags(tokens: Sequence[Token], requested: Sequence[str], matches: Iterable[Match]) -> Bags:
+    """Training hides a word by emptying its `folded`."""
+    names = []
+    for at, token in enumerate(tokens):
+        shape, edges = _shape(token.text), f"{at == 0} {at == len(tokens) - 1}"
+        own = [f"shape {shape}", f"edges {edges}"]
+        if at and token.start == tokens[at - 1].end:
+            own.append("joined")
+        for side, other in (("after", at - 1), ("before", at + 1)):
+            if 0 <= other < len(tokens) and (neighbour := tokens[other].folded):
+                own.append(f"{side} {neighbour}")
+                if token.folded:
+                    own.append(f"{token.folded} {side} {neighbour}")
+        if requested:
+            own.append(f"asked {tuple(requested)}")
+        for slot in dict.fromkeys(requested):
+            own += f"asked {slot}", f"asked {slot} {shape}", f"asked {slot} {edges}"
+        names.append(own)
     for name, where, listed in matches:
         for at in where:
-            place = f"{listed} {at == where[0]} {at == where[-1]}"
-            own[at] += _bucket(f"match {listed} {name}"), _bucket(f"{place} {name}"), _bucket(place)
-    return Bags([id_ for ids in own for id_ in ids], [len(ids) for ids in own])
+            place = f"match {listed} {at == where[0]} {at == where[-1]}"
+            names[at] += place, f"{place} {name}", f"match {listed} {name}"
+    bags = spelling_bags(tokens)
+    return [[*bag, *map(_bucket, own)] for bag, own in zip(bags, names, strict=True)]
 
 
-def by_length(lengths: Iterable[int], size: int) -> Iterator[list[int]]:
-    """Batches of the places of equally long sentences, which need no padding. Skips empty ones."""
-    groups = defaultdict(list)
-    for place, length in enumerate(lengths):
-        if length:
-            groups[length].append(place)
-    for places in groups.values():
-        yield from (places[first : first + size] for first in range(0, len(places), size))
-
-
-@lru_cache(maxsize=4096)
 def _bucket(feature: str) -> int:
-    return zlib.crc32(feature.encode()) % BUCKETS
+    return zlib.crc32(feature.encode(errors="replace")) % BUCKETS
+
+
+def _shape(token: str) -> str:
+    if token.isdigit():
+        return f"{len(token)} digits"
+    if not token[0].isalpha():
+        return "sign"
+    return "upper" if token.isupper() else "title" if token[0].isupper() else "lower"
 
 
 @lru_cache(maxsize=2**15)
-def _spelling(token: str) -> tuple[int, ...]:
-    word = f"<{fold(token)[:_LONGEST_WORD]}>"
-    case = "upper" if token.isupper() else "title" if token[0].isupper() else "lower"
-    shape = f"digits {len(token)}" if token.isdigit() else case if token[0].isalpha() else "sign"
-    grams = [word[at : at + 3] for at in range(len(word) - 2)]
-    features = [f"word {word}", f"shape {shape}", word[:4], word[-4:], word[-5:], *grams]
-    return tuple(zlib.crc32(each.encode()) % BUCKETS for each in dict.fromkeys(features))
+def _spelling(folded: str) -> tuple[int, ...]:
+    if not folded:
+        return ()
+    word = f"<{folded[:_LONGEST_WORD]}>"
+    grams = (word[at : at + size] for size in (3, 4) for at in range(len(word) - size + 1))
+    return tuple(map(_bucket, dict.fromkeys([f"word {word}", word[:5], word[-5:], *grams])))

@@ -11,14 +11,16 @@ from scipy.special import softmax
 
 from rasa_ojl.errors import ModelError
 from rasa_ojl.features.encoder import Encoder, encoder_from_files
+from rasa_ojl.features.interface import by_length
 from rasa_ojl.records import Example, Files, Span
 from rasa_ojl.slots.patterns import Slot
 from rasa_ojl.slots.tagger.crf import Chain
 from rasa_ojl.slots.tagger.gazetteer import Gazetteer
-from rasa_ojl.slots.tagger.graph import Graph, Weights
-from rasa_ojl.slots.tagger.inputs import BUCKETS, Bags, bags, by_length
+from rasa_ojl.slots.tagger.graph import Graph
+from rasa_ojl.slots.tagger.inputs import Bags, full_bags, pack, spelling_bags
 from rasa_ojl.slots.tagger.settings import TaggerSettings
 from rasa_ojl.slots.tagger.tags import FORBIDDEN, TagSet, token_range
+from rasa_ojl.slots.tagger.weights import Weights
 from rasa_ojl.text import tokenize
 
 FORMAT = 1
@@ -40,9 +42,12 @@ class Tagger:
         self.gazetteer = gazetteer
         self.weights = weights
         self.types = tuple(sorted({slot.type for slot in tags.slots}))
-        self._graph = Graph(weights, tags.parts)
+        self._graph = Graph(weights, tags.parts, settings.paper)
         # With every move free, the chain is the paper's softmax at each token.
         self._chain = Chain(weights["moves"] + (0 if settings.paper else tags.barred))
+
+    def with_weights(self, weights: Weights) -> "Tagger":
+        return Tagger(self.settings, self.encoder, self.tags, self.gazetteer, weights)
 
     def tag_one(self, text: str, requested: Sequence[str] = ()) -> list[Span]:
         """The concepts in `text`, in order. `requested` names the slots a form just asked for."""
@@ -55,10 +60,8 @@ class Tagger:
         lengths = [len(tokenize(example.text)) for example in examples] if self.types else []
         for places in by_length(lengths, _BATCH):
             texts = [examples[place].text for place in places]
-            scores = self._graph.scores(
-                [encoding.tokens for encoding in self.encoder.encode_many(texts)],
-                [self._bags(examples[place].text, examples[place].requested) for place in places],
-            )
+            bags = (self._bags(examples[place].text, examples[place].requested) for place in places)
+            scores = self._graph.scores(self.encoder.tokens_many(texts), pack(bags))
             for place, spans in zip(places, self._spans(texts, scores), strict=True):
                 found[place] = spans
         return found
@@ -66,7 +69,7 @@ class Tagger:
     def rank_types(
         self, text: str, start: int, end: int, requested: Sequence[str] = ()
     ) -> list[tuple[str, float]]:
-        """Every type with its probability, best first, given that `text[start:end]` is a mention."""
+        """Every type with its probability, best first, given that the stretch is one mention."""
         where = token_range(tokenize(text), start, end)
         if not where or not self.types:
             return [(type_, 1 / len(self.types)) for type_ in self.types]
@@ -92,12 +95,9 @@ class Tagger:
             "mentions": self.gazetteer.mentions,
             "regexes": self.gazetteer.regexes,
         }
-        # Most buckets were never trained, and are still zero.
-        used = np.flatnonzero(self.weights["table"].any(axis=1))
-        arrays = self.weights | {"table": self.weights["table"][used], "used": used}
         return {
             "tagger.json": json.dumps(about, separators=(",", ":")).encode(),
-            "tagger.safetensors": safetensors.numpy.save(arrays),
+            "tagger.safetensors": safetensors.numpy.save(self.weights),
             **self.encoder.files,
         }
 
@@ -110,16 +110,13 @@ class Tagger:
                     f"The tagger was saved in format {about['format']}, and this release reads "
                     f"format {FORMAT}. Upgrade rasa-ojl, or run `rasa train` again."
                 )
-            weights = safetensors.numpy.load(files["tagger.safetensors"])
-            table = np.zeros((BUCKETS, weights["table"].shape[1]), np.float32)
-            table[weights.pop("used")] = weights["table"]
             mentions = {name: list(map(tuple, keys)) for name, keys in about["mentions"].items()}
             tagger = cls(
                 TaggerSettings(**about["settings"]),
                 encoder_from_files(files),
                 TagSet(Slot(*slot) for slot in about["slots"]),
                 Gazetteer(mentions, about["regexes"]),
-                weights | {"table": table},
+                safetensors.numpy.load(files["tagger.safetensors"]),
             )
             # Files that do not belong together should fail here, not on a user's message.
             tagger.tag_one("a")
@@ -132,11 +129,13 @@ class Tagger:
         return tagger
 
     def _bags(self, text: str, requested: Sequence[str]) -> Bags:
-        return bags(text, requested, self.gazetteer.matches(text))
+        if self.settings.paper:
+            return spelling_bags(tokenize(text))
+        return full_bags(tokenize(text), requested, self.gazetteer.matches(text))
 
     def _scores(self, text: str, requested: Sequence[str]) -> np.ndarray:
-        vectors = self.encoder.encode_one(text).tokens
-        return self._graph.scores([vectors], [self._bags(text, requested)])
+        vectors = self.encoder.tokens_one(text)
+        return self._graph.scores([vectors], pack([self._bags(text, requested)]))
 
     def _spans(self, texts: Sequence[str], scores: np.ndarray) -> list[list[Span]]:
         paths, chances = self._chain.decode(scores)

@@ -1,86 +1,27 @@
 """The two-layer BiLSTM in TensorFlow, and one step of its training."""
 
 import threading
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 import tensorflow as tf
 
+from rasa_ojl.slots.tagger.batches import Batch
 from rasa_ojl.slots.tagger.crf import Chain
-from rasa_ojl.slots.tagger.graph import LAYERS, Weights
 from rasa_ojl.slots.tagger.inputs import BUCKETS
-from rasa_ojl.slots.tagger.tags import TagSet
+from rasa_ojl.slots.tagger.tags import OUTSIDE, TagSet
+from rasa_ojl.slots.tagger.weights import LAYERS, Weights
 
-X = dict(
-    hidden=128,
-    hashed=64,
-    drop=0.3,
-    drop_in=0.3,
-    table_rate=0.05,
-    intent=0.0,
-    moves=5.0,
-    wd=0.0,
-    b2=0.99,
-)
+Tensors = dict[str, tf.Tensor]
 
-
-class Batch(NamedTuple):
-    """Sentences of one length."""
-
-    vectors: np.ndarray
-    """Tokens by sentences by width."""
-    ids: np.ndarray
-    owners: np.ndarray
-    """The token that each id belongs to, counting sentence by sentence."""
-    tags: np.ndarray
-    intents: np.ndarray
-    """-1 where there is none."""
-
-
-_BATCH_SPEC = Batch(
-    tf.TensorSpec([None] * 3, tf.float32),
-    tf.TensorSpec([None], tf.int32),
-    tf.TensorSpec([None], tf.int32),
-    tf.TensorSpec([None] * 2, tf.int32),
-    tf.TensorSpec([None], tf.int32),
-)
-
-
-def initial_weights(width: int, paper: bool, rng: np.random.Generator) -> Weights:
-    """For an encoder of this width, and no tags yet."""
-    hidden = X["hidden"]
-
-    def glorot(rows: int) -> np.ndarray:
-        bound = np.sqrt(6 / (rows + 4 * hidden))
-        return rng.uniform(-bound, bound, (2, rows, 4 * hidden))
-
-    weights = {
-        "table": np.zeros((BUCKETS, X["hashed"])),
-        "output": np.zeros((2 * hidden, 0)),
-        "output_bias": np.zeros(0),
-        "moves": np.zeros((0, 0)),
-    }
-    for layer, rows in zip(LAYERS, (width + X["hashed"], 2 * hidden), strict=True):
-        weights[f"{layer}_kernel"] = glorot(rows)
-        weights[f"{layer}_recurrent"] = glorot(hidden)
-        # The forget gate starts open.
-        weights[f"{layer}_bias"] = np.tile(np.repeat([0, 1, 0, 0], hidden), (2, 1))
-    return {name: value.astype(np.float32) for name, value in weights.items()}
-
-
-def grown(weights: Weights, tags: TagSet) -> Weights:
-    """Makes room for new tags. Each starts with what its known parts have learned."""
-    parts = len(tags.parts) - len(weights["output_bias"])
-    return weights | {
-        "output": np.pad(weights["output"], [(0, 0), (0, parts)]),
-        "output_bias": np.pad(weights["output_bias"], (0, parts)),
-        "moves": np.pad(weights["moves"], (0, len(tags.barred) - len(weights["moves"]))),
-    }
-
-
-def _variable(rank: int) -> tf.Variable:
-    return tf.Variable(tf.zeros([0] * rank), shape=tf.TensorShape([None] * rank))
+_DROPOUT = 0.2
+_MOVES_SPEED = 15.0
+"""A move's score is one number, which has to travel far in few steps."""
+_TABLE_DAMPING = 3.0
+"""Adagrad's epsilon. So large a one keeps rare features from memorising their sentences."""
+_MARGIN, _MISS_MARGIN = 1.5, 2.0
+"""How far the right tag must lead any other, and the outside tag besides (softmax-margin,
+Gimpel and Smith 2010). The second makes up for new mentions looking fainter than known ones."""
 
 
 class Network:
@@ -88,124 +29,158 @@ class Network:
 
     def __init__(self, paper: bool) -> None:
         self.lock = threading.Lock()
+        """Hold it from `load` to the last `weights`."""
         self._paper = paper
-        ranks = {"table": 2, "output": 2, "output_bias": 1, "moves": 2, "intents": 2}
+        ranks = {"output": 2, "output_bias": 1, "moves": 2}
+        ranks |= {} if paper else {"projection": 2, "context": 2}
         for layer in LAYERS:
-            ranks |= {f"{layer}_kernel": 3, f"{layer}_recurrent": 3, f"{layer}_bias": 2}
-        self._weights, self._means, self._squares = (
+            ranks |= {f"{layer}_kernel": 3, f"{layer}_bias": 2}
+        self._dense, self._means, self._squares = (
             {name: _variable(rank) for name, rank in ranks.items()} for _ in range(3)
         )
-        self._parts, self._barred = _variable(2), _variable(2)
-        self._steps = tf.Variable(0.0)
-        signature = [_BATCH_SPEC, tf.TensorSpec([], tf.float32), tf.TensorSpec([], tf.int32)]
-        self.step = tf.function(self._step, signature, autograph=False).get_concrete_function()
+        self._table, self._table_squares = _variable(2), _variable(2)
+        self._parts, self._barred, self._steps = _variable(2), _variable(2), _variable(0)
+        batch = Batch(
+            vectors=tf.TensorSpec([None] * 3, tf.float32),
+            buckets=tf.TensorSpec([None], tf.int32),
+            owners=tf.TensorSpec([None], tf.int32),
+            tags=tf.TensorSpec([None] * 2, tf.int32),
+            seed=tf.TensorSpec([], tf.int32),
+        )
+        rate = tf.TensorSpec([], tf.float32)
+        self.step = tf.function(self._step, [batch, rate, rate], autograph=False)
 
-    def load(self, weights: Weights, tags: TagSet, intents: int) -> None:
-        head = np.zeros((len(weights["output"]), max(intents, 1)), np.float32)
-        for name, value in (weights | {"intents": head}).items():
-            self._weights[name].assign(value)
-            self._means[name].assign(tf.zeros(value.shape))
-            self._squares[name].assign(tf.zeros(value.shape))
+    def load(self, weights: Weights, tags: TagSet) -> None:
+        """Starts from these weights, with fresh optimisers."""
+        for name, variable in self._dense.items():
+            variable.assign(weights[name])
+            self._means[name].assign(tf.zeros(weights[name].shape))
+            self._squares[name].assign(tf.zeros(weights[name].shape))
+        shape = BUCKETS, weights["table"].shape[1]
+        rows = weights["table"].astype(np.float32)
+        self._table.assign(tf.scatter_nd(weights["buckets"][:, None], rows, shape))
+        self._table_squares.assign(tf.zeros(shape))
         self._parts.assign(tags.parts)
         self._barred.assign(tags.barred)
         self._steps.assign(0)
 
     def weights(self) -> Weights:
-        return {name: each.numpy() for name, each in self._weights.items() if name != "intents"}
+        table = self._table.numpy()
+        buckets = np.flatnonzero(table.any(axis=1)).astype(np.int32)
+        # The table is most of a saved version, and half precision costs it nothing.
+        hashed = {"buckets": buckets, "table": table[buckets].astype(np.float16)}
+        return hashed | {name: variable.numpy() for name, variable in self._dense.items()}
 
-    def _step(self, batch: Batch, rate: tf.Tensor, seed: tf.Tensor) -> None:
-        used, places = tf.unique(batch.ids)
-        values = {name: each.value() for name, each in self._weights.items() if name != "table"}
-        values["table"] = tf.gather(self._weights["table"], used)
-        states = self._states(values, batch._replace(ids=places), seed)
-        shape = tf.shape(states)
-        flat = tf.reshape(states, [-1, shape[2]])
-        scores = flat @ (values["output"] @ self._parts)
-        scores += tf.linalg.matvec(self._parts, values["output_bias"], transpose_a=True)
-        scores = tf.reshape(scores, [shape[0], shape[1], -1])
+    def scores(self, values: Tensors, batch: Batch, share: float = _DROPOUT) -> tf.Tensor:
+        """Tokens by sentences by tags. The default adds a projection and residual paths."""
+
+        def dropout(tensor: tf.Tensor, stream: int) -> tf.Tensor:
+            return tf.nn.experimental.stateless_dropout(tensor, share, [batch.seed, stream])
+
+        length, count = tf.unstack(tf.shape(batch.tags))
+        hashed = tf.sparse.segment_sum(
+            values["table"], batch.buckets, batch.owners, num_segments=length * count
+        )
+        hashed = tf.transpose(tf.reshape(hashed, [count, length, -1]), [1, 0, 2])
+        vectors = dropout(batch.vectors, 0)
+        if self._paper:
+            states = tf.concat([vectors, hashed], axis=2)
+        else:
+            mean = tf.concat([tf.reduce_mean(each, axis=0) for each in (vectors, hashed)], axis=1)
+            states = hashed + _each_token(vectors, values["projection"]) + mean @ values["context"]
+        for stream, layer in enumerate(LAYERS, start=1):
+            kernel, bias = values[f"{layer}_kernel"], values[f"{layer}_bias"]
+            read = _bilstm(dropout(states, stream), kernel, bias)
+            states = read if self._paper else states + read
+        scores = _each_token(dropout(states, len(LAYERS) + 1), values["output"] @ self._parts)
+        return scores + values["output_bias"][None] @ self._parts
+
+    def _step(self, batch: Batch, rate: tf.Tensor, table_rate: tf.Tensor) -> None:
+        # Only the batch's own rows of the table are read and updated.
+        used, places = tf.unique(batch.buckets)
+        values = {name: variable.value() for name, variable in self._dense.items()}
+        values["table"] = tf.gather(self._table, used)
+        scores = self.scores(values, batch._replace(buckets=places))
         if self._paper:
             loss = tf.reduce_sum(tf.nn.sparse_softmax_cross_entropy_with_logits(batch.tags, scores))
         else:
             loss = _crf_loss(scores, values["moves"] + self._barred, batch.tags)
-            guesses = tf.nn.log_softmax(tf.reduce_mean(states, axis=0) @ values["intents"])
-            loss -= X["intent"] * tf.reduce_sum(
-                guesses * tf.one_hot(batch.intents, tf.shape(guesses)[1])
-            )
-        gradients = tf.gradients(loss, list(values.values()))
-        steps = self._steps.assign_add(1)
-        for name, gradient in zip(values, gradients, strict=True):
-            if gradient is None:
-                continue
-            if name == "table":
-                tf.raw_ops.ResourceSparseApplyAdagradV2(
-                    var=self._weights[name].handle,
-                    accum=self._squares[name].handle,
-                    lr=X["table_rate"],
-                    epsilon=X.get("eps", 1e-2),
-                    grad=tf.convert_to_tensor(gradient),
-                    indices=used,
-                )
-                continue
-            tf.raw_ops.ResourceApplyAdam(
-                var=self._weights[name].handle,
-                m=self._means[name].handle,
-                v=self._squares[name].handle,
-                beta1_power=0.9**steps,
-                beta2_power=X["b2"] ** steps,
-                lr=rate * (X["moves"] if name == "moves" else 1),
-                beta1=0.9,
-                beta2=X["b2"],
-                epsilon=1e-6,
-                grad=gradient,
-            )
-
-    def _states(self, values: dict[str, tf.Tensor], batch: Batch, seed: tf.Tensor) -> tf.Tensor:
-        def dropout(tensor: tf.Tensor, share: float, stream: int) -> tf.Tensor:
-            return tf.nn.experimental.stateless_dropout(tensor, share, [seed, stream])
-
-        length, count = tf.unstack(tf.shape(batch.tags))
-        hashed = tf.sparse.segment_sum(
-            values["table"], batch.ids, batch.owners, num_segments=length * count
+        gradients = dict(zip(values, tf.gradients(loss, list(values.values())), strict=True))
+        tf.raw_ops.ResourceSparseApplyAdagradV2(
+            var=self._table.handle,
+            accum=self._table_squares.handle,
+            lr=table_rate,
+            epsilon=_TABLE_DAMPING,
+            grad=tf.convert_to_tensor(gradients.pop("table")),
+            indices=used,
         )
-        hashed = tf.transpose(tf.reshape(hashed, [count, length, -1]), [1, 0, 2])
-        states = dropout(tf.concat([batch.vectors, hashed], axis=2), X["drop_in"], 0)
-        for stream, layer in enumerate(LAYERS, start=1):
-            own = (values[f"{layer}_{name}"] for name in ("kernel", "recurrent", "bias"))
-            states = dropout(_bilstm(states, *own), X["drop"], stream)
-        return states
+        self._adam(gradients, rate)
+
+    def _adam(self, gradients: Tensors, rate: tf.Tensor) -> None:
+        # Keras's optimisers need variables of a fixed size.
+        steps = self._steps.assign_add(1)
+        beta1, beta2 = 0.9, 0.999 if self._paper else 0.99
+        for name, gradient in gradients.items():
+            if gradient is not None:
+                tf.raw_ops.ResourceApplyAdam(
+                    var=self._dense[name].handle,
+                    m=self._means[name].handle,
+                    v=self._squares[name].handle,
+                    beta1_power=beta1**steps,
+                    beta2_power=beta2**steps,
+                    lr=rate * (_MOVES_SPEED if name == "moves" else 1),
+                    beta1=beta1,
+                    beta2=beta2,
+                    epsilon=1e-6,
+                    grad=gradient,
+                )
 
 
-def _bilstm(
-    inputs: tf.Tensor, kernel: tf.Tensor, recurrent: tf.Tensor, bias: tf.Tensor
-) -> tf.Tensor:
-    zeros = tf.zeros([tf.shape(inputs)[1], tf.shape(recurrent)[1]])
-    outputs = []
-    for way, (w, b) in enumerate(
-        zip(tf.unstack(tf.concat([kernel, recurrent], 1), 2), tf.unstack(bias, 2))
-    ):
-        h = tf.raw_ops.BlockLSTMV2(
-            seq_len_max=tf.shape(inputs, tf.int64)[0],
-            x=tf.reverse(inputs, [0]) if way else inputs,
+shared_network = cache(Network)
+
+
+def _variable(rank: int) -> tf.Variable:
+    return tf.Variable(tf.zeros([0] * rank), shape=tf.TensorShape([None] * rank))
+
+
+def _each_token(states: tf.Tensor, matrix: tf.Tensor) -> tf.Tensor:
+    """One large product, which is much faster than a batched one."""
+    length, count, width = tf.unstack(tf.shape(states))
+    return tf.reshape(tf.reshape(states, [length * count, width]) @ matrix, [length, count, -1])
+
+
+def _bilstm(inputs: tf.Tensor, kernels: tf.Tensor, biases: tf.Tensor) -> tf.Tensor:
+    zeros = tf.zeros([tf.shape(inputs)[1], tf.shape(biases)[1] // 4])
+
+    def lstm(sequence: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
+        # The fused kernel needs no traced loop. Its peepholes are off.
+        return tf.raw_ops.BlockLSTMV2(
+            seq_len_max=tf.shape(sequence, tf.int64)[0],
+            x=sequence,
             cs_prev=zeros,
             h_prev=zeros,
-            w=w,
+            w=kernel,
             wci=zeros[0],
             wcf=zeros[0],
             wco=zeros[0],
-            b=b,
-        )[6]
-        outputs.append(tf.reverse(h, [0]) if way else h)
-    return tf.concat(outputs, axis=2)
+            b=bias,
+        ).h
+
+    ahead, back = zip(tf.unstack(kernels, 2), tf.unstack(biases, 2), strict=True)
+    backward = tf.reverse(lstm(tf.reverse(inputs, [0]), *back), [0])
+    return tf.concat([lstm(inputs, *ahead), backward], axis=2)
 
 
 def _crf_loss(scores: tf.Tensor, moves: tf.Tensor, tags: tf.Tensor) -> tf.Tensor:
     """Has the gradient of the CRF's loss, which `Chain` works out faster than a traced loop."""
-    by_scores, by_moves = tf.numpy_function(
-        lambda scores, moves, tags: Chain(moves).gradients(scores, tags),
-        [tf.stop_gradient(scores), tf.stop_gradient(moves), tags],
-        [tf.float32, tf.float32],
-    )
+    inputs = [tf.stop_gradient(scores), tf.stop_gradient(moves), tags]
+    by_scores, by_moves = tf.numpy_function(_crf_gradients, inputs, [tf.float32, tf.float32])
     return tf.reduce_sum(scores * by_scores) + tf.reduce_sum(moves * by_moves)
 
 
-shared_network = lru_cache(maxsize=None)(Network)
+def _crf_gradients(
+    scores: np.ndarray, moves: np.ndarray, tags: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    handicapped = scores + _MARGIN * (tags[..., None] != np.arange(len(moves)))
+    handicapped[..., OUTSIDE] += _MISS_MARGIN * (tags != OUTSIDE)
+    return Chain(moves).gradients(handicapped, tags)

@@ -1,10 +1,11 @@
 """Turns spans into one BIO tag a token, and back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from rasa_ojl.records import NEGATIVE, Example, Span, base_type
+from rasa_ojl.records import Example, Span, base_type
 from rasa_ojl.slots.patterns import Slot
 from rasa_ojl.text import Token, tokenize
 
@@ -30,6 +31,16 @@ def placed(example: Example) -> Iterator[tuple[Span, range]]:
         if where and where.start >= position:
             position = where.stop
             yield span, where
+
+
+def aligned(example: Example) -> Example:
+    """The example as training sees it."""
+    tokens = tokenize(example.text)
+    spans = tuple(
+        replace(span, start=tokens[where[0]].start, end=tokens[where[-1]].end)
+        for span, where in placed(example)
+    )
+    return replace(example, spans=spans)
 
 
 def misaligned(example: Example) -> list[Span]:
@@ -98,7 +109,7 @@ def _parts(edge: str, slot: Slot) -> list[str]:
         edge,
         f"type {base}",
         f"{edge} {base}",
-        f"negative {slot.type.startswith(NEGATIVE)}",
+        f"negative {slot.type != base}",
         f"role {slot.role}",
         f"group {slot.group}",
         f"slot {slot}",

@@ -1,53 +1,62 @@
 """Trains a tagger, from nothing or from an earlier version."""
 
-import random
-from collections import Counter
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rasa_ojl.features.encoder import load_encoder
+from rasa_ojl.features.encoder import load_encoder, load_vectors
 from rasa_ojl.records import Corpus, Example, base_type
-from rasa_ojl.slots.tagger.augment import aligned, annotated_mentions, variants
-from rasa_ojl.slots.tagger.gazetteer import Gazetteer, mention_key
-from rasa_ojl.slots.tagger.inputs import bags, by_length
+from rasa_ojl.slots.scoring import f1
+from rasa_ojl.slots.tagger.augment import annotated_mentions, variants
+from rasa_ojl.slots.tagger.batches import Dealer
+from rasa_ojl.slots.tagger.gazetteer import Gazetteer
 from rasa_ojl.slots.tagger.model import Tagger
-from rasa_ojl.slots.tagger.network import Batch, grown, initial_weights, shared_network
+from rasa_ojl.slots.tagger.network import Network, shared_network
 from rasa_ojl.slots.tagger.settings import TaggerSettings
-from rasa_ojl.slots.tagger.tags import TagSet, placed
+from rasa_ojl.slots.tagger.tags import TagSet, aligned
+from rasa_ojl.slots.tagger.weights import grown, initial_weights
 
-X = dict(
-    variants=2000, seen=8000, rate=0.005, batch=32, feat=0.1, word=0.1, vec=0.1, gmin=0.15, gmax=0.8
-)
+_RATE, _PAPER_RATE = 0.004, 0.001
+_TABLE_RATE, _LONE_TABLE_RATE = 0.03, 0.15
+"""For the hashed features: beside an encoder, and when they are all there is."""
+_TUNING_PACE = 0.4
+"""A fine-tune's share of the default preset's rates."""
+
+_EPOCHS, _LARGE_SET_EPOCHS, _TUNING_EPOCHS = 4, 7, 2
+_LARGE_SET = 6000
+"""From this many examples on, further epochs still generalise."""
+_FEWEST_READ, _PAPER_FEWEST_READ, _TUNING_FEWEST_READ = 3000, 30_000, 1000
+"""A small set gets more epochs, until this many sentences have been read."""
+_MOST_EPOCHS = 100
+_FEWEST_TO_HOLD_OUT = 200
 
 
 def train(
     corpus: Corpus, settings: TaggerSettings, language: str = "en", dev: Sequence[Example] = ()
 ) -> Tagger:
-    encoder = load_encoder(settings.encoder, language)
-    examples = [aligned(example) for example in corpus.examples]
-    mentions = annotated_mentions(examples)
-    novelty = {}
-    for name, own in mentions.items():
-        counts = Counter(map(mention_key, own))
-        novelty[name] = float(
-            np.clip(sum(n == 1 for n in counts.values()) / len(own), X["gmin"], X["gmax"])
-        )
-    for name, listed in corpus.lookups.items():
-        mentions[name] = [*mentions.get(name, ()), *listed]
+    """The paper preset keeps its best epoch on `dev`, or else on a tenth of a large corpus."""
     rng = np.random.default_rng(settings.seed)
+    examples = [aligned(example) for example in corpus.examples]
     tags = TagSet().grown(examples)
-    weights = grown(initial_weights(encoder.width, settings.paper, rng), tags)
-    examples += variants(examples, corpus.lookups, X["variants"], random.Random(settings.seed))
-    tagger = Tagger(settings, encoder, tags, Gazetteer.of(mentions, corpus.regexes), weights)
-    return _fit(
-        tagger,
-        examples,
-        settings.epochs or max(2, round(X["seen"] / max(len(examples), 1))),
-        X["rate"],
-        rng,
-        novelty,
-    )
+    if settings.paper:
+        encoder, gazetteer = load_vectors(settings.vectors), Gazetteer({}, ())
+        if not dev and len(examples) >= _FEWEST_TO_HOLD_OUT:
+            shuffled = [examples[place] for place in rng.permutation(len(examples))]
+            dev, examples = shuffled[: len(shuffled) // 10], shuffled[len(shuffled) // 10 :]
+    else:
+        encoder = load_encoder(settings.encoder, language)
+        mentions = annotated_mentions(examples)
+        for name, listed in corpus.lookups.items():
+            mentions.setdefault(name, []).extend(listed)
+        gazetteer = Gazetteer.of(mentions, corpus.regexes)
+        examples += variants(examples, corpus.lookups, rng)
+    weights = initial_weights(encoder.width, tags, settings.paper, rng)
+    start = Tagger(settings, encoder, tags, gazetteer, weights)
+    fewest = _PAPER_FEWEST_READ if settings.paper else _FEWEST_READ
+    usual = _LARGE_SET_EPOCHS if len(examples) >= _LARGE_SET else _EPOCHS
+    epochs = settings.epochs or _epochs(examples, usual, fewest)
+    return _fit(start, examples, dev, epochs, 1.0, rng)
 
 
 def fine_tune(
@@ -57,66 +66,62 @@ def fine_tune(
     dev: Sequence[Example] = (),
     seed: int = 0,
 ) -> Tagger:
+    """A new version that goes on from `tagger`. `mentions` replaces those that it knew of."""
     tags = tagger.tags.grown(examples)
-    gazetteer = Gazetteer.of(mentions, tagger.gazetteer.regexes)
-    start = Tagger(tagger.settings, tagger.encoder, tags, gazetteer, grown(tagger.weights, tags))
-    return _fit(start, examples, 1, 0.002, np.random.default_rng(seed), {})
+    gazetteer = tagger.gazetteer
+    if not tagger.settings.paper:
+        gazetteer = gazetteer.renewed(mentions, set(map(base_type, tagger.types)))
+    rng = np.random.default_rng(seed)
+    if tagger.types:
+        weights, pace = grown(tagger.weights, tags), _TUNING_PACE
+    else:
+        # Its corpus had no entities, so it was never trained.
+        weights, pace = initial_weights(tagger.encoder.width, tags, tagger.settings.paper, rng), 1.0
+    start = Tagger(tagger.settings, tagger.encoder, tags, gazetteer, weights)
+    return _fit(
+        start, examples, dev, _epochs(examples, _TUNING_EPOCHS, _TUNING_FEWEST_READ), pace, rng
+    )
+
+
+def _epochs(examples: Sequence[Example], usual: int, fewest_read: int) -> int:
+    return min(max(usual, math.ceil(fewest_read / (len(examples) or 1))), _MOST_EPOCHS)
 
 
 def _fit(
-    tagger: Tagger,
+    start: Tagger,
     examples: Sequence[Example],
+    dev: Sequence[Example],
     epochs: int,
-    rate: float,
+    pace: float,
     rng: np.random.Generator,
-    novelty: dict,
 ) -> Tagger:
-    if not tagger.types:
-        return tagger
-    encodings = tagger.encoder.encode_many([example.text for example in examples])
-    tags = [tagger.tags.encode(example) for example in examples]
-    matches = [list(tagger.gazetteer.matches(example.text)) for example in examples]
-    gold = [{where: base_type(s.type) for s, where in placed(e)} for e in examples]
-    intents = {name: n for n, name in enumerate(sorted({e.intent for e in examples if e.intent}))}
-    order = np.concatenate([rng.permutation(len(examples)) for _ in range(epochs)]).tolist()
-    plan = [
-        [order[i] for i in places]
-        for places in by_length((len(tags[i]) for i in order), X["batch"])
-    ]
-    network = shared_network(tagger.settings.paper)
+    if not start.types:
+        return start
+    dealer = Dealer(start, examples, rng)
+    network = shared_network(start.settings.paper)
     with network.lock:
-        network.load(tagger.weights, tagger.tags, len(intents))
-        for step, index in enumerate(rng.permutation(len(plan))):
-            rows = plan[index]
-            own = []
-            for i in rows:
-                hidden = {w for w, t in gold[i].items() if rng.random() < novelty.get(t, 0.3)}
-                kept = [m for m in matches[i] if not (m.listed and m.tokens in hidden)]
-                own.append(
-                    bags(
-                        examples[i].text,
-                        examples[i].requested if rng.random() > 0.2 else (),
-                        kept if X["gmin"] < 1 else (),
-                    )
-                )
-            ids = np.array([x for b in own for x in b.ids], np.int32)
-            sizes = [x for b in own for x in b.sizes]
-            owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-            keep = (rng.random(len(ids)) > X["feat"]) & (rng.random(len(sizes)) > X["word"])[owners]
-            vectors = np.stack([encodings[i].tokens for i in rows], axis=1)
-            vectors *= rng.random((*vectors.shape[:2], 1)) > X["vec"]
-            batch = Batch(
-                vectors,
-                ids[keep],
-                owners[keep],
-                np.stack([tags[i] for i in rows], axis=1),
-                np.array([intents.get(examples[i].intent, -1) for i in rows], np.int32),
-            )
-            done = step / len(plan)
-            network.step(
-                batch,
-                np.float32(rate * min(1, (done + 1 / len(plan)) * 20, (1 - done) * 1.5)),
-                np.int32(rng.integers(2**31)),
-            )
-        weights = network.weights()
-    return Tagger(tagger.settings, tagger.encoder, tagger.tags, tagger.gazetteer, weights)
+        network.load(start.weights, start.tags)
+        if start.settings.paper:
+            return _best_epoch(start, network, dealer, dev, epochs)
+        table_rate = _TABLE_RATE if start.encoder.width else _LONE_TABLE_RATE
+        for done, batch in dealer.deal(epochs):
+            # The rates warm up, hold and fall to zero, so the last weights are the ones to keep.
+            share = pace * min(20 * done, 1, 1.5 * (1 - done))
+            network.step(batch, share * _RATE, share * table_rate)
+        return start.with_weights(network.weights())
+
+
+def _best_epoch(
+    start: Tagger, network: Network, dealer: Dealer, dev: Sequence[Example], epochs: int
+) -> Tagger:
+    """The paper's way. Of epochs that score alike, as all do without `dev`, the last is kept."""
+    best, best_score = start, 0.0
+    for epoch in range(1, epochs + 1):
+        for _, batch in dealer.deal(1):
+            network.step(batch, _PAPER_RATE, _TABLE_RATE)
+        if dev or epoch == epochs:
+            tagger = start.with_weights(network.weights())
+            score = f1([example.spans for example in dev], tagger.tag_many(dev))
+            if score >= best_score:
+                best, best_score = tagger, score
+    return best
