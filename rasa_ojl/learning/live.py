@@ -22,6 +22,7 @@ from rasa_ojl.store.tables import state
 
 logger = logging.getLogger(__name__)
 _REPEAT_SECONDS = 60
+_HUNG_SECONDS = 3
 _CHUNK = 50
 
 
@@ -52,6 +53,7 @@ class Live:
         self._revision = self._purged = 0
         self._versions_changed = False
         self._turn: str | None = None
+        self._asked_at: float | None = None
         self._reported: TTLCache[str, bool] = TTLCache(1000, _REPEAT_SECONDS)
         self._reporting = threading.Lock()
 
@@ -70,6 +72,9 @@ class Live:
             self.report(StoreError("The store is slow to answer. Chat goes on from the cache."))
         except StoreError as error:
             self.report(error)
+        asked_at = self._asked_at
+        if self._patience and asked_at and time.monotonic() - asked_at > _HUNG_SECONDS:
+            self.report(self.database.refuse("it does not answer"))
 
     def _is_current(self) -> bool:
         """Spares a change of thread, where reading cannot hang."""
@@ -84,13 +89,15 @@ class Live:
             try:
                 self._refresh()
             except StoreError:
-                self.reachable = False
+                self.reachable, self._asked_at = False, None
                 raise
             self.reachable, self.refreshed_at = True, time.time()
 
     def _refresh(self) -> None:
+        self._asked_at = time.monotonic()
         with self.database.read() as connection:
-            if revision_of(connection) == self._revision:
+            revision, self._asked_at = revision_of(connection), None
+            if revision == self._revision:
                 return
             now = connection.execute(state.select()).one()
             # The revision goes back when a backup has been restored.

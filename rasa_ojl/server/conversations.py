@@ -1,0 +1,83 @@
+"""What we need from Rasa's own tracker stores that their common interface does not offer."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from rasa.core.brokers.broker import EventBroker
+from rasa.core.tracker_store import (
+    InMemoryTrackerStore,
+    RedisTrackerStore,
+    SQLTrackerStore,
+    create_tracker_store,
+)
+from rasa.shared.core.domain import Domain
+from rasa.utils.endpoints import EndpointConfig
+
+from rasa_ojl.errors import SettingError, StoreError
+from rasa_ojl.learning.dialogue import Event
+from rasa_ojl.store.database import STATE_FOLDER, make_private_folder
+
+_EVENTS = SQLTrackerStore.SQLEvent.__table__
+
+
+def open_wrapped(
+    config: dict[str, Any], domain: Domain | None = None, broker: EventBroker | None = None
+) -> Any:
+    """The store that `config` describes. Rasa itself would answer a mistake with one in memory."""
+    wanted = str(config.get("type") or "in_memory")
+    if "inmemory" in wanted.lower().replace("_", ""):
+        return InMemoryTrackerStore(domain, broker)
+    if Path(str(config.get("db"))).parent == STATE_FOLDER:
+        try:
+            make_private_folder()
+            Path(config["db"]).touch()
+        except OSError as error:
+            raise StoreError(
+                f"Cannot write {config['db']} ({error.strerror}). Make its folder writable."
+            ) from None
+    store = create_tracker_store(EndpointConfig.from_dict(config), domain, broker)
+    if type(store) is InMemoryTrackerStore:
+        raise SettingError(
+            f"endpoints.yml: there is no tracker store of type '{wanted}'. "
+            "Use sql, redis, mongod, dynamo or the path of a class."
+        )
+    if isinstance(store, SQLTrackerStore):
+        store.engine.hide_parameters = True  # Rasa logs a failed insert, with what was said.
+    return store
+
+
+def delete(store: Any, sender: str) -> bool:
+    """Deletes a conversation with all its sessions. False for a kind of store where we cannot."""
+    if isinstance(store, SQLTrackerStore):
+        with store.session_scope() as session:
+            session.execute(_EVENTS.delete().where(_EVENTS.c.sender_id == sender))
+            session.commit()
+    elif isinstance(store, RedisTrackerStore):
+        store.red.delete(store.key_prefix + sender)
+    elif isinstance(store, InMemoryTrackerStore):
+        store.store.pop(sender, None)
+    else:
+        return False
+    return True
+
+
+def active_since(store: Any, moment: float) -> Iterator[tuple[str, list[Event]]]:
+    """The senders of an SQL or Redis store, each with their events since `moment`, in order."""
+    if isinstance(store, SQLTrackerStore):
+        recent = _EVENTS.c.timestamp > moment
+        with store.session_scope() as session:
+            active = sa.select(_EVENTS.c.sender_id).where(recent).distinct()
+            senders = session.execute(active).scalars().all()
+        for sender in senders:
+            own = sa.select(_EVENTS.c.data).where(recent, _EVENTS.c.sender_id == sender)
+            with store.session_scope() as session:
+                rows = session.execute(own.order_by(_EVENTS.c.id)).scalars().all()
+            yield sender, [json.loads(row) for row in rows]
+    elif isinstance(store, RedisTrackerStore):
+        for key in store.red.scan_iter(f"{store.key_prefix}*", count=1000):
+            events = json.loads(store.red.get(key) or "{}").get("events", ())
+            if new := [event for event in events if event["timestamp"] > moment]:
+                yield key.removeprefix(store.key_prefix), new
