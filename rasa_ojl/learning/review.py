@@ -9,14 +9,23 @@ import sqlalchemy as sa
 from rasa_ojl.errors import ConflictError, DataError
 from rasa_ojl.learning import kinds, teaching
 from rasa_ojl.learning.cases import Case
-from rasa_ojl.learning.desk import PAGE, Reply
+from rasa_ojl.learning.desk import PAGE, Reply, preview_of
+from rasa_ojl.learning.families import family
+from rasa_ojl.learning.listing import describe_lessons, suggestions
 from rasa_ojl.store import lessons
 from rasa_ojl.store.database import Database, Write
 from rasa_ojl.store.lessons import Source
 from rasa_ojl.store.tables import checks, evidence
 from rasa_ojl.store.tables import lessons as table
 
-_SUPPORTERS_SHOWN = 10
+_QUEUES = {
+    "lessons": (table, (table.c.status == lessons.PENDING) & table.c.corrected),
+    "shared_by_vote": (
+        table,
+        (table.c.status == lessons.SHARED) & (table.c.approved_by == lessons.BY_VOTES),
+    ),
+    "checks": (checks, checks.c.was_right.is_(None)),
+}
 
 
 @dataclass(frozen=True)
@@ -26,21 +35,28 @@ class Review:
 
     def queue(self, limit: int = PAGE, offset: int = 0) -> dict[str, list[dict[str, Any]]]:
         """Newest first. `shared_by_vote` is listed so that an operator can reverse it."""
-        waiting = (table.c.status == lessons.PENDING) & table.c.corrected
-        voted = (table.c.status == lessons.SHARED) & (table.c.approved_by == lessons.BY_VOTES)
-
-        def page(source: sa.Table, where: Any) -> list[Any]:
-            rows = source.select().where(where).order_by(source.c.id.desc())
-            return connection.execute(rows.limit(limit).offset(offset)).all()
-
+        found = {}
         with self.database.read() as connection:
-            return {
-                "lessons": describe_lessons(connection, page(table, waiting)),
-                "shared_by_vote": describe_lessons(connection, page(table, voted)),
-                "checks": [
-                    _describe_check(row) for row in page(checks, checks.c.was_right.is_(None))
-                ],
-            }
+            for name, (source, where) in _QUEUES.items():
+                page = source.select().where(where).order_by(source.c.id.desc())
+                rows = connection.execute(page.limit(limit).offset(offset)).all()
+                describe = _describe_checks if source is checks else describe_lessons
+                found[name] = describe(connection, rows)
+        return found
+
+    def preview_proposal(self, lesson_id: int, reply: Reply) -> dict[str, Any]:
+        """The reusable form in which a proposal would be shared."""
+        with self.database.read() as connection:
+            lesson = lessons.get(connection, lesson_id)
+        if lesson.kind != kinds.PROPOSAL:
+            raise DataError(f"Lesson {lesson_id} is a {lesson.kind}, and has no reusable form.")
+        edited = Reply(reply.text or lesson.body["answer"], public=reply.public)
+        return preview_of(Case.from_json(lesson.body["case"]), edited)
+
+    def preview_check(self, check_id: int, reply: Reply) -> dict[str, Any]:
+        with self.database.read() as connection:
+            case = Case.from_json(_check(connection, check_id).context)
+        return preview_of(case, Reply(reply.text, public=reply.public))
 
     def approve(
         self, lesson_id: int, text: str | None = None, public: Collection[str] = ()
@@ -53,22 +69,18 @@ class Review:
             elif text is not None:
                 raise DataError(f"Lesson {lesson_id} is a {lesson.kind}, and takes no new text.")
             else:
-                for each in [*_parts(write, lesson), lesson.id]:
+                for each in family(write, lesson):
                     lessons.share(write, each, self.operator)
 
     def reject(self, lesson_id: int) -> None:
         """Withdraws a lesson, waiting or shared, from everyone."""
         with self.database.write() as write:
-            lesson = lessons.get(write, lesson_id)
-            for each in [*_parts(write, lesson), lesson.id]:
-                lessons.withdraw(write, each, self.operator)
+            lessons.withdraw_all(write, family(write, lessons.get(write, lesson_id)), self.operator)
 
     def judge(self, check_id: int, reply: Reply) -> teaching.Taught | None:
         """Labels a checked answer: right as it was (`pick` 1), another suggestion, or new text."""
         with self.database.write() as write:
-            check = write.execute(checks.select().where(checks.c.id == check_id)).first()
-            if check is None:
-                raise DataError(f"There is no check {check_id}. `rasa ojl review` lists them.")
+            check = _check(write, check_id)
             if check.was_right is not None:
                 raise ConflictError(f"{check.operator} has already done check {check_id}.")
             case, taught = Case.from_json(check.context), None
@@ -93,54 +105,42 @@ class Review:
         self, write: Write, lesson: Any, text: str | None, public: Collection[str]
     ) -> None:
         case, text = Case.from_json(lesson.body["case"]), text or lesson.body["answer"]
-        if held := teaching.form_of(case, text, public).held:
-            raise DataError(
-                f"The answer may be personal ({', '.join(held)}). Edit that out, or mark it public."
-            )
+        refuse_personal(teaching.form_of(case, text, public).held)
         first = lessons.sources(write, [lesson.id])[0]
         source = Source(first.sender, first.message_id, lessons.OPERATOR)
         teaching.teach_text(write, case, text, source, self.operator, public)
         lessons.remove_evidence(write, 0, evidence.c.lesson_id == lesson.id)
 
 
-def _parts(write: Write, lesson: Any) -> list[int]:
-    """The waiting mentions and pattern that came from the same message as a corrected sentence."""
-    if lesson.kind != kinds.EXAMPLE:
-        return []
-    own, other = evidence.alias(), evidence.alias()
-    same = (own.c.sender == other.c.sender) & (own.c.message_id == other.c.message_id)
-    parts = (
-        sa.select(table.c.id.distinct())
-        .select_from(own.join(other, same & (own.c.revision == other.c.revision)))
-        .join(table, table.c.id == other.c.lesson_id)
-        .where(own.c.lesson_id == lesson.id, table.c.status == lessons.PENDING)
-        .where(table.c.kind.in_([kinds.MENTION, kinds.PATTERN]))
-    )
-    return sorted(write.execute(parts).scalars())
+def queue_lengths(connection: Any) -> dict[str, int]:
+    counts = {name: sa.select(sa.func.count()).where(where) for name, (_, where) in _QUEUES.items()}
+    return {name: connection.scalar(count) for name, count in counts.items()}
 
 
-def describe_lessons(connection: Any, rows: Collection[Any]) -> list[dict[str, Any]]:
-    senders: dict[int, dict[str, None]] = {row.id: {} for row in rows}
-    for source in lessons.sources(connection, list(senders)):
-        senders[source.lesson_id][source.sender] = None
-    names = ("id", "kind", "text", "status", "concern", "approved_by", "created_at", "expires_at")
-    details = ("type", "spans", "intent", "answer", "label")
+def refuse_personal(held: Collection[str]) -> None:
+    if held:
+        raise DataError(
+            f"The answer may be personal ({', '.join(held)}). Edit that out, or mark it public."
+        )
+
+
+def _check(connection: Any, check_id: int) -> Any:
+    check = connection.execute(checks.select().where(checks.c.id == check_id)).first()
+    if check is None:
+        raise DataError(f"There is no check {check_id}. `rasa ojl review` lists them.")
+    return check
+
+
+def _describe_checks(connection: Any, rows: Collection[Any]) -> list[dict[str, Any]]:
     return [
-        {name: getattr(row, name) for name in names}
-        | {name: row.body[name] for name in details if row.body.get(name) is not None}
-        | {"votes": len(senders[row.id]), "supporters": list(senders[row.id])[:_SUPPORTERS_SHOWN]}
-        for row in rows
+        {
+            "id": row.id,
+            "sender": row.sender,
+            "question": row.question,
+            "history": row.context["query"]["history"],
+            "answer": row.context["candidates"][0]["text"],
+            "candidates": candidates,
+            "created_at": row.created_at,
+        }
+        for row, candidates in zip(rows, suggestions(connection, rows), strict=True)
     ]
-
-
-def _describe_check(row: Any) -> dict[str, Any]:
-    candidates = row.context["candidates"]
-    return {
-        "id": row.id,
-        "sender": row.sender,
-        "question": row.question,
-        "history": row.context["query"]["history"],
-        "answer": candidates[0]["text"],
-        "candidates": candidates,
-        "created_at": row.created_at,
-    }

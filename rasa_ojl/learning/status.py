@@ -2,18 +2,20 @@
 
 import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
 from rasa_ojl.learning import kinds, triggers
 from rasa_ojl.learning.config import Config
+from rasa_ojl.learning.review import queue_lengths
 from rasa_ojl.learning.worker import HEARTBEAT_SECONDS
 from rasa_ojl.responses.gate import checked_error
 from rasa_ojl.responses.records import Verdict
 from rasa_ojl.store import tallies, tickets, versions
-from rasa_ojl.store.database import Database
-from rasa_ojl.store.lessons import ERASED, SHARED, count_taught_since
+from rasa_ojl.store.database import Database, revision_of
+from rasa_ojl.store.lessons import ERASED, SHARED
 from rasa_ojl.store.tables import checks, lessons, state
 
 _RECENT_CHECKS = 1000
@@ -34,7 +36,7 @@ def status(database: Database, config: Config) -> dict[str, Any]:
             "store": str(database.path or repr(database.url)),
             "learner_running": bool(seen and time.time() - seen < 3 * HEARTBEAT_SECONDS),
             "models": {
-                model: _model(connection, version, config)
+                model: _model(connection, version, config, counts.get(SHARED, {}))
                 for model in versions.MODELS
                 if (version := versions.serving(connection, model))
             },
@@ -46,28 +48,47 @@ def status(database: Database, config: Config) -> dict[str, Any]:
         }
 
 
-def _model(connection: Any, version: versions.Version, config: Config) -> dict[str, Any]:
+def summary(database: Database) -> dict[str, Any]:
+    """Cheap enough to ask for every second or two. Any change to the store raises `revision`."""
+    with database.read() as connection:
+        return {
+            "revision": revision_of(connection),
+            "now": time.time(),
+            "open_tickets": tickets.count_open(connection),
+            "review": queue_lengths(connection),
+        }
+
+
+def _model(
+    connection: Any, version: versions.Version, config: Config, shared: Mapping[str, int]
+) -> dict[str, Any]:
     model, names = version.model, ("number", "status", "scores", "created_at")
     described = {
         "base": version.base,
         "version": version.number,
         "new_lessons": triggers.new_lessons(connection, model, config.retraining),
-        "thresholds": triggers.thresholds(model, config.retraining),
+        "thresholds": triggers.present_thresholds(connection, model, config.retraining),
         "versions": [
-            {name: getattr(each, name) for name in names}
+            {name: getattr(each, name) for name in names} | {"usable": bool(each.files)}
             for each in versions.history(connection, model, version.base)
         ],
     }
     if model == versions.SLOTS:
-        mastered = versions.lesson_ids(connection, version, "mastered")
-        recent = sum(count_taught_since(connection, version.snapshot, kinds.SLOT_KINDS).values())
-        older = sa.select(lessons.c.id).where(
-            lessons.c.status == SHARED,
-            lessons.c.kind.in_(kinds.SLOT_KINDS),
-            lessons.c.taught <= version.snapshot,
-        )
-        described["memory"] = recent + len(set(connection.execute(older).scalars()) - mastered)
+        total = sum(shared.get(kind, 0) for kind in kinds.SLOT_KINDS)
+        described["memory"] = total - _still_mastered(connection, version)
     return described
+
+
+def _still_mastered(connection: Any, version: versions.Version) -> int:
+    """Reads only what has changed since the version was made, which is little."""
+    mastered = versions.lesson_ids(connection, version, "mastered")
+    if not mastered:
+        return 0
+    lapsed = sa.select(lessons.c.id).where(
+        lessons.c.revision > version.snapshot,
+        (lessons.c.status != SHARED) | (lessons.c.taught > version.snapshot),
+    )
+    return len(mastered.difference(connection.execute(lapsed).scalars()))
 
 
 def _checked_error(connection: Any) -> dict[str, float]:
