@@ -7,7 +7,6 @@ from functools import lru_cache
 import numpy as np
 import onnx
 import tokenizers
-from onnx.utils import Extractor
 
 from rasa_ojl.features.interface import Encoder, Encoding, by_length, unit
 from rasa_ojl.features.runtime import Session
@@ -82,11 +81,26 @@ def _halves(graph: bytes) -> tuple[str, Session, Session | None]:
     if not blocks:
         return last, Session(model), None
     middle = blocks[(len(blocks) - 1) // 2]
-    inputs = [each.name for each in model.graph.input]
-    extractor = Extractor(model)
-    lower = extractor.extract_model(inputs, [middle])
-    upper = extractor.extract_model([*inputs, middle], [last])
-    return middle, Session(lower), Session(upper)
+    joint = onnx.helper.make_tensor_value_info(middle, onnx.TensorProto.FLOAT, [None] * 3)
+    lower = _part(model, list(model.graph.input), joint)
+    upper = _part(model, [*model.graph.input, joint], model.graph.output[0])
+    return middle, lower, upper
+
+
+def _part(
+    model: onnx.ModelProto, inputs: list[onnx.ValueInfoProto], output: onnx.ValueInfoProto
+) -> Session:
+    """What `onnx.utils.Extractor` does, without its half a second of quadratic search."""
+    given = {each.name for each in inputs}
+    needed, nodes = {output.name}, []
+    for node in reversed(model.graph.node):
+        if needed.intersection(node.output) - given:
+            needed.update(node.input)
+            nodes.append(node)
+    weights = [each for each in model.graph.initializer if each.name in needed]
+    graph = onnx.helper.make_graph(nodes[::-1], "part", inputs, [output], weights)
+    versions = {"opset_imports": model.opset_import, "ir_version": model.ir_version}
+    return Session(onnx.helper.make_model(graph, **versions))
 
 
 def _feed(batch: Sequence[tokenizers.Encoding]) -> dict[str, np.ndarray]:

@@ -9,7 +9,7 @@ import numpy as np
 from rasa_ojl.records import Example, Span, base_type
 from rasa_ojl.slots.patterns import Pattern
 
-_PER_EXAMPLE, _MOST = 20, 2000
+_PER_EXAMPLE = 20
 _SWAPPED = 0.7
 _FROM_LOOKUP = 0.5
 
@@ -24,7 +24,10 @@ def annotated_mentions(examples: Sequence[Example]) -> dict[str, list[str]]:
 
 
 def variants(
-    examples: Sequence[Example], lookups: Mapping[str, Sequence[str]], rng: np.random.Generator
+    examples: Sequence[Example],
+    lookups: Mapping[str, Sequence[str]],
+    most: int,
+    rng: np.random.Generator,
 ) -> list[Example]:
     """Copies of the annotated examples, which must be `aligned`, with other mentions in them."""
     mentions = annotated_mentions(examples)
@@ -41,5 +44,5 @@ def variants(
         fillers = (filler(span, example.text) for span in example.spans)
         return Pattern.of(example).fill(lambda _: next(fillers))
 
-    count = min(_PER_EXAMPLE * len(sources), _MOST)
+    count = min(_PER_EXAMPLE * len(sources), most)
     return list(map(vary, itertools.islice(itertools.cycle(sources), count)))

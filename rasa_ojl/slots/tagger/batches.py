@@ -17,11 +17,11 @@ _SIZE = 32
 
 # How often each clue is hidden, so that the network also learns to do without it.
 _CASE = 0.2
-_WORD = 0.2
+_WORD = 0.15
 _VECTOR = 0.2
 _FEATURE = 0.1
 _REQUESTED = 0.2
-_KNOWN_MENTION = 0.5
+_KNOWN_MENTION = 0.7
 
 
 class Batch(NamedTuple):

@@ -18,14 +18,16 @@ from rasa_ojl.slots.tagger.tags import TagSet, aligned
 from rasa_ojl.slots.tagger.weights import grown, initial_weights
 
 _RATE, _PAPER_RATE = 0.004, 0.001
-_TABLE_RATE, _LONE_TABLE_RATE = 0.03, 0.15
-"""For the hashed features: beside an encoder, and when they are all there is."""
 _TUNING_PACE = 0.4
 """A fine-tune's share of the default preset's rates."""
 
-_EPOCHS, _LARGE_SET_EPOCHS, _TUNING_EPOCHS = 4, 7, 2
+# With an encoder, and when the hashed features are all there is.
+_TABLE_RATE, _LONE_TABLE_RATE = 0.025, 0.1
+_VARIANTS, _LONE_VARIANTS = 2000, 500
+
+_EPOCHS, _LONG_EPOCHS, _TUNING_EPOCHS = 4, 7, 2
 _LARGE_SET = 6000
-"""From this many examples on, further epochs still generalise."""
+"""The long run is for sets this large, and for taggers with no encoder to lean on."""
 _FEWEST_READ, _PAPER_FEWEST_READ, _TUNING_FEWEST_READ = 3000, 30_000, 1000
 """A small set gets more epochs, until this many sentences have been read."""
 _MOST_EPOCHS = 100
@@ -50,11 +52,13 @@ def train(
         for name, listed in corpus.lookups.items():
             mentions.setdefault(name, []).extend(listed)
         gazetteer = Gazetteer.of(mentions, corpus.regexes)
-        examples += variants(examples, corpus.lookups, rng)
+        examples += variants(
+            examples, corpus.lookups, _VARIANTS if encoder.width else _LONE_VARIANTS, rng
+        )
     weights = initial_weights(encoder.width, tags, settings.paper, rng)
     start = Tagger(settings, encoder, tags, gazetteer, weights)
     fewest = _PAPER_FEWEST_READ if settings.paper else _FEWEST_READ
-    usual = _LARGE_SET_EPOCHS if len(examples) >= _LARGE_SET else _EPOCHS
+    usual = _LONG_EPOCHS if len(examples) >= _LARGE_SET or not encoder.width else _EPOCHS
     epochs = settings.epochs or _epochs(examples, usual, fewest)
     return _fit(start, examples, dev, epochs, 1.0, rng)
 
