@@ -15,7 +15,7 @@ products come out the same whatever order the additions are made in."""
 
 _HASHED_WIDTH_ALONE = 2048
 _HASHED_WIDTH = 640
-_HASHED_SHARE = 0.25
+_HASHED_SHARE = 0.2
 _RARITY_BUCKETS = 1 << 16
 _WORD_WEIGHT = 0.25
 _PAIR_WEIGHT = 0.5

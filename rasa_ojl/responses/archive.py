@@ -13,7 +13,7 @@ from rasa_ojl.records import Files
 State = dict[str, Any]
 """Arrays and JSON values by name."""
 
-FORMAT = 2
+FORMAT = 1
 _JSON, _ARRAYS = "responder.json", "responder.safetensors"
 
 

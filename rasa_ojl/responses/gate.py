@@ -14,7 +14,7 @@ from rasa_ojl.responses.records import Verdict
 
 _Z95 = 1.96
 _WINDOW = 1500
-_TRAFFIC_MEMORY = 400
+_TRAFFIC_MEMORY = 600
 _BINS = 50
 _EDGES = np.arange(_BINS + 1) / _BINS
 _CENTRES = (_EDGES[:-1] + _EDGES[1:]) / 2
@@ -22,12 +22,15 @@ _CENTRES = (_EDGES[:-1] + _EDGES[1:]) / 2
 _LOWEST = 0.1
 """No evidence lowers a threshold past this."""
 _FEWEST_VERDICTS = 30
+_LAPSE = 150
+"""So many deferrals in a row mean that nobody is doing the checks."""
 _ERRORS_TO_TIGHTEN = 3
 _WORST_RATIO = 15
 """No single answer may be likelier to be wrong than this many times the target."""
 
 _FIRST_CHECK_RATE = 0.3
 _CHECKS_TO_QUARTER = 15
+_SUSPECT_CHECK_RATE = 0.15
 _LEAST_CHECK_RATE = 0.01
 
 # The prior on the log-odds of an error: falling with the score, and smooth.
@@ -73,14 +76,17 @@ class Gate:
         if fitted > self._start and missed and wrong[above].sum() >= _ERRORS_TO_TIGHTEN:
             self.threshold = fitted
         elif fitted < self._start and len(checks):
-            # Only what was known at the latest check can loosen the gate.
-            then = slice(checks[0], None)
-            checked = self._fit(scores[then], wrong[then], turns[then]) if checks[0] else fitted
-            self.threshold = min(self._start, max(fitted, checked, _LOWEST))
+            if checks[0] > _LAPSE:
+                # The checks have stopped, so what came after the last one cannot loosen the gate.
+                then = slice(checks[0], None)
+                fitted = max(fitted, self._fit(scores[then], wrong[then], turns[then]))
+            self.threshold = min(self._start, max(fitted, _LOWEST))
         else:
             self.threshold = self._start
         rate = _FIRST_CHECK_RATE / (1 + len(checks) / _CHECKS_TO_QUARTER) ** 2
-        self.check_rate = max(rate, _LEAST_CHECK_RATE)
+        # Where the curve warns of errors that the checks have yet to show, look harder.
+        suspect = fitted > self.threshold > 0
+        self.check_rate = max(rate, _SUSPECT_CHECK_RATE if suspect else _LEAST_CHECK_RATE)
 
     def _fit(self, scores: np.ndarray, wrong: np.ndarray, turns: np.ndarray) -> float:
         """The lowest threshold that meets the target, or 1 if none does."""
@@ -90,7 +96,9 @@ class Gate:
         # Scores rise as the assistant learns, so their spread is taken from recent verdicts.
         recency = np.exp(-np.arange(len(bins)) / _TRAFFIC_MEMORY)
         traffic = np.bincount(bins, turns * recency, _BINS) + 1e-3
-        excess = np.cumsum((traffic * (error - self._target))[::-1])[::-1]
+        surplus = traffic * (error - self._target)
+        # Half of the bin itself, which rounds the threshold to the nearest edge.
+        excess = np.cumsum(surplus[::-1])[::-1] - surplus / 2
         safe = (excess <= 0) & (error <= _WORST_RATIO * self._target)
         # The curve alone would vouch for high scores that hardly any verdict has reached.
         safe &= np.cumsum(counts[::-1])[::-1] >= _FEWEST_VERDICTS

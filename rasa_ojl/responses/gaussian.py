@@ -45,7 +45,7 @@ class GaussianLearner:
     ) -> "GaussianLearner":
         texts = [without_numbering(example.query.text) for example in examples]
         self = cls(SentenceVectors.fit(encoder, texts), Calibration())
-        self.learn_many(examples)
+        self.learn_many([*examples, *(_names_as_examples(examples) if encoder.width else ())])
         rows = np.random.default_rng(settings.seed).permutation(len(examples))[:_TRIALS]
         trials = [trial for row in rows for trial in self._trials(row)]
         self._calibration = Calibration.fit(trials, settings.target_error)
@@ -165,6 +165,15 @@ class GaussianLearner:
                 best = np.sort(means)[::-1][:RANKING_LENGTH]
                 trials.append(Trial(best.tolist(), names[means.argmax()] == label, in_scope))
         return trials
+
+
+def _names_as_examples(examples: Sequence[Lesson]) -> list[Lesson]:
+    """An intent's name, such as `card_arrival`, is one more way to ask for it."""
+    intents = dict.fromkeys(each.label for each in examples if each.label.id == each.label.text)
+    return [
+        Lesson(-len(examples) - number, Query(intent.text.replace("_", " ")), intent)
+        for number, intent in enumerate(intents, 1)
+    ]
 
 
 def _kind(lesson: Lesson) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
+from safetensors import SafetensorError  # type: ignore[attr-defined]
 
 from rasa_ojl.errors import ModelError
 from rasa_ojl.features.encoder import Encoder, NoEncoder, encoder_from_files, load_encoder
@@ -21,7 +21,7 @@ from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.responses.wording import is_unintelligible
 from rasa_ojl.settings import parse_settings
 
-FALLBACK_THRESHOLD = 0.6
+FALLBACK_THRESHOLD = 0.5
 """For Rasa's FallbackClassifier, on the probabilities of `rank_one`."""
 
 _REPEAT_CHANCE = 0.99

@@ -40,6 +40,8 @@ class PaperLearner:
         self._pool: dict[int, _Pair] = {}
         self._responses: dict[str, dict[int, tokens.Utterance]] = {}
         self._words: dict[str, Counter[int]] = {}
+        self._encoded: network.Tensor | None = None
+        """The candidates' encodings, kept until the weights or the candidates change."""
         self._reset()
 
     @classmethod
@@ -134,7 +136,7 @@ class PaperLearner:
         weights = network.initial_weights(np.random.default_rng(self._settings.seed))
         self._state = [weights, zeros, zeros]
         self._steps = 0
-        self._encoded: network.Tensor | None = None
+        self._encoded = None
 
     def _add(self, lesson_id: int, pair: _Pair) -> None:
         self._pool[lesson_id] = pair

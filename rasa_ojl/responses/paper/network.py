@@ -174,9 +174,5 @@ def _mlp(weights: Weights, name: str, inputs: Tensor) -> Tensor:
 
 
 def _linear(layer: Tensor, inputs: Tensor) -> Tensor:
-    return (
-        tf.tensordot(
-            tf.ensure_shape(inputs, [*inputs.shape[:-1], layer.shape[0] - 1]), layer[:-1], 1
-        )
-        + layer[-1]
-    )
+    rows = tf.reshape(inputs, [-1, layer.shape[0] - 1]) @ layer[:-1] + layer[-1]
+    return tf.reshape(rows, [*tf.unstack(tf.shape(inputs))[:-1], layer.shape[1]])
