@@ -1,0 +1,1 @@
+"""The work behind `add`, `doctor`, `export` and `import`, on an assistant that already exists."""
