@@ -1,14 +1,17 @@
 """Finds what a request and its rephrase have in common."""
 
+import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Span
 from rasa_ojl.slots.knowledge import KnowledgeBase
-from rasa_ojl.text import Token, key, tokenize
+from rasa_ojl.text import Token, key, sentence_key, tokenize, words
 
+QUOTES = frozenset("\"'“”„‘’«»「」")
 _MAX_LINK = 4
+_MAX_LEAD, _MAX_COMPLAINT = 2, 10
 
 
 class Chunk(NamedTuple):
@@ -22,8 +25,15 @@ class Chunk(NamedTuple):
         inside = [new for old, new in pairs if span.start <= old.start < span.end]
         return Span(inside[0].start, inside[-1].end, span.type)
 
+    def cut(self, first: int, last: int) -> "Chunk":
+        return Chunk(self.request[first:last], self.rephrase[first:last])
 
-def common_chunks(request: str, rephrase: str) -> list[Chunk]:
+    @property
+    def span(self) -> Span:
+        return Span(self.request[0].start, self.request[-1].end, "")
+
+
+def common_chunks(request: str, rephrase: str, heard: Sequence[Span] = ()) -> list[Chunk]:
     """Maximal common runs, taken longest first, since a rephrase may change their order."""
     old, new = tokenize(request), tokenize(rephrase)
     places: dict[str, list[int]] = {}
@@ -36,17 +46,38 @@ def common_chunks(request: str, rephrase: str) -> list[Chunk]:
     chunks = []
     used_old: set[int] = set()
     used_new: set[int] = set()
-    # Among equals the last in the rephrase wins: "not with eggs, without eggs".
-    for (i, j), length in sorted(lengths.items(), key=lambda run: (-run[1], run[0][0], -run[0][1])):
-        if used_old.isdisjoint(range(i, i + length)) and used_new.isdisjoint(range(j, j + length)):
-            used_old.update(range(i, i + length))
-            used_new.update(range(j, j + length))
-            chunks.append(Chunk(old[i : i + length], new[j : j + length]))
+    unheard = [not any(s.start <= token.start < s.end for s in heard) for token in old]
+    # Among equals: what was heard as a concept, then the last in the rephrase, as in
+    # "not with eggs, without eggs".
+    runs = sorted((-length, unheard[i], i, -j) for (i, j), length in lengths.items())
+    while runs:
+        minus_length, _, i, minus_j = heapq.heappop(runs)
+        j, free = -minus_j, 0
+        while free < -minus_length and i + free not in used_old and j + free not in used_new:
+            free += 1
+        if free == -minus_length:
+            used_old.update(range(i, i + free))
+            used_new.update(range(j, j + free))
+            chunks.append(Chunk(old[i : i + free], new[j : j + free]))
+        elif free:
+            heapq.heappush(runs, (-free, unheard[i], i, minus_j))
     return sorted(chunks, key=lambda chunk: chunk.request[0].start)
 
 
 def _stem(token: Token) -> str:
     return token.folded.removesuffix("s") if len(token.folded) > 3 else token.folded
+
+
+def opening_complaint(text: str, knowledge: KnowledgeBase) -> Sequence[Token]:
+    """The words of one of the training data's complaints, after at most a "hmm" or a "sorry"."""
+    tokens, said, known = words(text), sentence_key(text), knowledge.primer.complaint_keys
+    for start in range(_MAX_LEAD + 1):
+        if start == 0 or (knowledge.is_empty(tokens[1:start]) and "?" not in text):
+            for end in range(min(len(said), start + _MAX_COMPLAINT), start + 1, -1):
+                if said[start:end] in known:
+                    return tokens[start:end]
+    alone = not any(token.is_word for token in tokenize(text)[1:2])
+    return tokens[:1] if said[:1] in known and alone else ()
 
 
 class Statement(NamedTuple):
@@ -69,8 +100,11 @@ def statements(
             if not knowledge.is_empty(link):
                 break
             if cues.opens_with("copula", link):
+                subject = tokens[
+                    start - (2 if start > 1 and tokens[start - 1].text in QUOTES else 1)
+                ]
                 denied = cues.holds("negative", link)
-                yield Statement(tokens[start - 1].end, tokens[last - 1].end, type_, denied)
+                yield Statement(subject.end, tokens[last - 1].end, type_, denied)
                 break
 
 

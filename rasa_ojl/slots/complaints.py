@@ -3,20 +3,19 @@
 import re
 
 from rasa_ojl.records import Example
-from rasa_ojl.slots.alignment import statements
+from rasa_ojl.slots.alignment import opening_complaint, statements
 from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.repair import propose, refinement
-from rasa_ojl.text import MAX_CHARS, sentence_key, tokenize, words
+from rasa_ojl.text import MAX_CHARS, tokenize
 
 _PAPER = re.compile(r"wrong|not what I|misunderstood", re.IGNORECASE)
-_MAX_LEAD, _MAX_WORDS = 2, 10
 
 
 def is_complaint(text: str, heard: Example, reader: Reader, sender: str) -> bool:
     """Whether `text` objects to the way that the previous message was `heard`."""
-    if reader.tagger.settings.preset == "paper" and _PAPER.search(text, endpos=MAX_CHARS):
+    if reader.tagger.settings.paper and _PAPER.search(text, endpos=MAX_CHARS):
         return True
-    if _opens_with_complaint(text, reader):
+    if opening_complaint(text, reader.knowledge):
         return True
     if "?" in text:
         return False
@@ -28,16 +27,3 @@ def is_complaint(text: str, heard: Example, reader: Reader, sender: str) -> bool
     if not denies and not any(statements(text, reader.titles, reader.knowledge)):
         return False
     return bool(propose(heard, text, reader) or refinement(heard, text, reader, sender))
-
-
-def _opens_with_complaint(text: str, reader: Reader) -> bool:
-    """One of the training data's complaints, after at most a "hmm" or a "sorry"."""
-    said, known = sentence_key(text), reader.primer.complaint_keys
-    if said[:1] in known and not any(token.is_word for token in tokenize(text)[1:2]):
-        return True
-    return any(
-        said[start:end] in known
-        for start in range(_MAX_LEAD + 1)
-        if start == 0 or reader.knowledge.is_empty(words(text)[1:start]) and "?" not in text
-        for end in range(start + 2, min(len(said), start + _MAX_WORDS) + 1)
-    )

@@ -8,21 +8,24 @@ from rasa_ojl.records import Example, Mention, Span, base_type
 from rasa_ojl.slots.memory import Item
 from rasa_ojl.slots.patterns import Pattern, Slot
 from rasa_ojl.slots.primer import Primer
+from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.replay import Pool, generate
 from rasa_ojl.slots.scoring import f1, f1_by_type
-from rasa_ojl.slots.tagger.model import Tagger
 
 Sentences = Sequence[Sequence[Span]]
 
-_HELD_OUT = 400
+_HELD_OUT = 250
 _OVERALL_MARGIN, _TYPE_MARGIN, _FREE_ERRORS = 1.0, 3.0, 2
-_PROBES = 4
+_PROBES = 2
 
 
 def held_out(primer: Primer) -> list[Example]:
-    """Real training sentences and unseen recombinations: always the same, never fine-tuned on."""
+    """Real training sentences and unseen recombinations: always the same, never fine-tuned on.
+
+    At least half of the real sentences are left for replay.
+    """
     examples = primer.corpus.examples
-    real = random.Random(0).sample(examples, min(_HELD_OUT, len(examples)))
+    real = random.Random(0).sample(examples, min(_HELD_OUT, len(examples) // 2))
     pool = Pool([pattern for pattern in primer.patterns.values() if pattern.slots], primer.mentions)
     return real + generate(pool, Pool(), _HELD_OUT, "rpm", seed=-1)
 
@@ -40,41 +43,35 @@ def regressions(gold: Sentences, before: Sentences, after: Sentences) -> list[st
     ]
 
 
-def mastered(tagger: Tagger, items: Mapping[int, Item], primer: Primer) -> set[int]:
-    """The lessons that the tagger gets right with no memory, in each of several sentences."""
+def mastered(reader: Reader, items: Mapping[int, Item]) -> set[int]:
+    """The lessons that a reader with no memory gets right, in each of several sentences."""
     frames: dict[str, list[Pattern]] = {}
-    for pattern in primer.patterns.values():
+    for pattern in reader.primer.patterns.values():
         for type_ in {base_type(slot.type) for slot in pattern.slots}:
             frames.setdefault(type_, []).append(pattern)
-    fillers: dict[str, list[str]] = {}
-    for mention in primer.mentions:
-        fillers.setdefault(mention.type, []).append(mention.text)
-
-    probes = [
-        (i, p)
-        for i, item in items.items()
-        for p in _probes(item, frames, fillers, random.Random(i))
-    ]
+    fillers = reader.primer.texts_by_type
+    probes = [(i, probe) for i, item in items.items() for probe in _probes(item, frames, fillers)]
     passed = {i for i, _ in probes}
-    for (i, probe), tagged in zip(probes, tagger.tag_many([p for _, p in probes]), strict=True):
-        if not _passes(items[i], probe, tagged):
+    for (i, probe), read in zip(probes, reader.read_many([p for _, p in probes]), strict=True):
+        if not _passes(items[i], probe, read):
             passed.discard(i)
     return passed
 
 
 def _probes(
-    item: Item,
-    frames: Mapping[str, list[Pattern]],
-    fillers: Mapping[str, list[str]],
-    rng: random.Random,
+    item: Item, frames: Mapping[str, list[Pattern]], fillers: Mapping[str, list[str]]
 ) -> list[Example]:
+    # By content, so that a store without some sender judges the other lessons the same.
+    rng = random.Random(repr(item))
+
     def any_mention(slot: Slot) -> str:
         return rng.choice(fillers[base_type(slot.type)])
 
     if isinstance(item, Example):
         return [item]
     if isinstance(item, Pattern):
-        return [item.fill(any_mention) for _ in range(_PROBES if item.slots else 1)]
+        fillable = all(base_type(slot.type) in fillers for slot in item.slots)
+        return [item.fill(any_mention) for _ in range(_PROBES if item.slots else 1) if fillable]
 
     def with_mention(pattern: Pattern) -> Example:
         once = iter([item.text])
@@ -87,10 +84,10 @@ def _probes(
     ]
 
 
-def _passes(item: Item, probe: Example, tagged: Sequence[Span]) -> bool:
+def _passes(item: Item, probe: Example, read: Sequence[Span]) -> bool:
     if not isinstance(item, Mention):
-        return tuple(tagged) == probe.spans
+        return tuple(read) == probe.spans
     wanted = next(s for s in probe.spans if base_type(s.type) == item.type)
     return any(
-        (s.start, s.end, base_type(s.type)) == (wanted.start, wanted.end, item.type) for s in tagged
+        (s.start, s.end, base_type(s.type)) == (wanted.start, wanted.end, item.type) for s in read
     )

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from rasa_ojl.phrases import Phrases
+from rasa_ojl.phrases import MAX_PHRASE_TOKENS, Phrases
 from rasa_ojl.records import Mention, Span
 from rasa_ojl.slots.patterns import Pattern
 from rasa_ojl.slots.primer import Primer
-from rasa_ojl.text import Key, Token, key
+from rasa_ojl.text import Key, Token, key, tokenize
 
 
 class KnowledgeSource(Protocol):
@@ -18,15 +18,28 @@ class KnowledgeSource(Protocol):
         """Mentions by entity type."""
 
 
+def stands_alone(tokens: Sequence[Token]) -> bool:
+    """A bare number has no type outside its sentence."""
+    return len(tokens) <= MAX_PHRASE_TOKENS and any(token.text[0].isalpha() for token in tokens)
+
+
 class KnowledgeBase:
     """The training data's mentions and patterns, completed by shared lessons."""
 
-    def __init__(self, primer: Primer) -> None:
+    def __init__(self, primer: Primer, paper: bool = False) -> None:
         self.primer = primer
+        self.paper = paper
         self.phrases: Phrases[frozenset[str]] = Phrases(primer.types_by_phrase)
         self._lessons: dict[int, Mention | Pattern] = {}
         self._types: dict[Key, set[str]] = {}
+        self._listed: dict[Key, set[str]] = {}
         self._patterns: Counter[tuple] = Counter()
+
+    def complete(self, mentions: Iterable[Mention]) -> None:
+        """Adds mentions that can type a repair, though no model has been taught them."""
+        for mention in mentions:
+            self._listed.setdefault(phrase := key(mention.text), set()).add(mention.type)
+            self._index(phrase)
 
     def add(self, lesson_id: int, item: Mention | Pattern) -> None:
         self.discard(lesson_id)
@@ -42,18 +55,31 @@ class KnowledgeBase:
         if isinstance(item, Pattern):
             self._patterns[item.identity] -= 1
         elif item is not None:
-            self._types[key(item.text)].discard(item.type)
+            self._types.get(key(item.text), set()).discard(item.type)
             self._index(key(item.text))
 
     def _index(self, phrase: Key) -> None:
-        types = self.primer.types_by_phrase.get(phrase, frozenset()) | self._types[phrase]
-        if types:
+        if types := self._taught(phrase).union(self._listed.get(phrase, ())):
             self.phrases[phrase] = types
         else:
-            del self.phrases[phrase], self._types[phrase]
+            self.phrases.pop(phrase, None)
+            self._types.pop(phrase, None)
+
+    def _taught(self, phrase: Key) -> frozenset[str]:
+        trained = self.primer.types_by_phrase.get(phrase, frozenset())
+        return trained.union(self._types.get(phrase, ()))
+
+    def was_taught(self, mention: Mention) -> bool:
+        """By the training data, or by a shared lesson."""
+        return mention.type in self._taught(key(mention.text))
 
     def types(self, mention: str) -> frozenset[str]:
         return self.phrases.get(key(mention), frozenset())
+
+    def vouches(self, mention: str) -> bool:
+        """Whether it is a mention wherever it occurs, unlike "book" or "7"."""
+        tokens = tokenize(mention)
+        return bool(self.types(mention)) and stands_alone(tokens) and not self.is_empty(tokens)
 
     def knows(self, pattern: Pattern) -> bool:
         return pattern.identity in self.primer.patterns or self._patterns[pattern.identity] > 0

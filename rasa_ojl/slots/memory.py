@@ -67,6 +67,8 @@ class Memory:
 
         `fillers` gives the stretches that may stand in a pattern's slots, by base type.
         """
+        if not words(text):
+            return None
         if entries := self._examples.get((requested, sentence_key(text))):
             return _transfer(_latest(entries).item, text)
         if requested not in self._patterns:

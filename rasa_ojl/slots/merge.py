@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rasa_ojl.records import Span, base_type, with_polarity
 from rasa_ojl.slots.knowledge import KnowledgeBase
-from rasa_ojl.text import tokenize
+from rasa_ojl.text import sentence_key, tokenize
 
 
 def algorithm_1(
@@ -41,11 +41,14 @@ def mended(
     """Algorithm 1, but it adds what the model missed, and keeps polarity, roles and groups.
 
     Only the speaker's `own` lessons may cut an unknown phrase short: someone else's "milk" must
-    not spoil "yak milk".
+    not spoil "yak milk". Nor do others' lessons overrule the model where only the sentence can
+    decide: on a common word, or a phrase with several types.
     """
     merged = list(model)
     for known in remembered:
         touched = [span for span in merged if span.overlaps(known)]
+        if _needs_context(known.of(text), bool(touched), knowledge, own):
+            continue
         rest = [token for token in tokenize(text) if _spills(token.start, touched, known)]
         left, right = (
             [t for t in rest if (t.start < known.start) == side] for side in (True, False)
@@ -65,6 +68,13 @@ def mended(
     return sorted(merged, key=lambda span: span.start)
 
 
+def _needs_context(mention: str, found: bool, knowledge: KnowledgeBase, own: bool) -> bool:
+    if set(sentence_key(mention)) <= knowledge.primer.function_words:
+        return True
+    ambiguous = found and len(knowledge.types(mention)) > 1
+    return not own and (ambiguous or knowledge.is_empty(tokenize(mention)))
+
+
 def _spills(offset: int, touched: Sequence[Span], known: Span) -> bool:
     return not known.start <= offset < known.end and any(s.start <= offset < s.end for s in touched)
 
@@ -75,7 +85,7 @@ def _in_context(
     """Gives a remembered mention the polarity, role and group that the sentence calls for."""
     found = next((other for other in touched if other.overlaps(span)), None)
     cued = knowledge.primer.cues.negates(text, span, others)
-    negative = bool(cued) or (found is not None and found.negative)
+    negative = bool(cued) or any(other.negative and other.overlaps(span) for other in touched)
     span = replace(span, type=knowledge.primer.signed(span.type, negative), source="memory")
     if found is not None and base_type(found.type) == base_type(span.type):
         return replace(span, role=found.role, group=found.group)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rasa_ojl.records import Example, Span, base_type
@@ -49,7 +50,7 @@ class Pattern:
     def slots(self) -> tuple[Slot, ...]:
         return tuple(chunk for chunk in self.chunks if isinstance(chunk, Slot))
 
-    @property
+    @cached_property
     def key(self) -> tuple[str | Slot, ...]:
         """Folded words and slots: equal for patterns that differ in case or punctuation."""
         parts: list[str | Slot] = []

@@ -4,12 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Corpus, Example, Files, Mention, base_type, with_polarity
 from rasa_ojl.slots.language import Cues, stop_words
 from rasa_ojl.slots.patterns import Pattern
+from rasa_ojl.slots.replay import Pool
+from rasa_ojl.slots.usage import Usage
 from rasa_ojl.text import Key, key, sentence_key, words
 
 
@@ -26,6 +28,8 @@ class Primer:
     complaints: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
     negation_role: str | None = None
+    function_words: frozenset[str] = frozenset()
+    """The empty words that the language gives, whatever the data is about."""
 
     @classmethod
     def of(
@@ -50,9 +54,17 @@ class Primer:
         empty = {
             w for w, count in balance.items() if count > 0 and (count > 2 or (w,) not in listed)
         }
-        empty |= {word for word in stop_words(code) if balance[word] >= 0}
-        empty |= {word for phrases in asdict(cues).values() for p in phrases for word in key(p)}
-        return cls(corpus, cues, frozenset(empty), complaints, dict(synonyms or {}), negation_role)
+        function = {word for word in stop_words(code) if balance[word] >= 0}
+        function |= {word for phrases in asdict(cues).values() for p in phrases for word in key(p)}
+        return cls(
+            corpus,
+            cues,
+            frozenset(empty | function),
+            complaints,
+            dict(synonyms or {}),
+            negation_role,
+            frozenset(function),
+        )
 
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
@@ -63,6 +75,14 @@ class Primer:
         )
         listed = (Mention(m, type_) for type_, many in self.corpus.lookups.items() for m in many)
         return tuple(dict.fromkeys([*annotated, *listed]))
+
+    @cached_property
+    def texts_by_type(self) -> dict[str, list[str]]:
+        return Pool(mentions=self.mentions).texts_by_type()
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.patterns.values(), self.types_by_phrase, self.function_words)
 
     @cached_property
     def types_by_phrase(self) -> Phrases[frozenset[str]]:
@@ -114,12 +134,19 @@ class Primer:
             "complaints": self.complaints,
             "synonyms": self.synonyms,
             "negation_role": self.negation_role,
+            "function_words": sorted(self.function_words),
         }
         return {self.FILE: json.dumps(data, sort_keys=True).encode()}
 
     @classmethod
     def from_files(cls, files: Files) -> "Primer":
-        data = json.loads(files[cls.FILE])
+        """Versions of one base get one object, and so work out its properties once."""
+        return cls._parse(files[cls.FILE])
+
+    @classmethod
+    @lru_cache(maxsize=2)
+    def _parse(cls, saved: bytes) -> "Primer":
+        data = json.loads(saved)
         corpus = Corpus(
             tuple(map(Example.from_json, data["examples"])),
             {type_: tuple(mentions) for type_, mentions in data["lookups"].items()},
@@ -132,4 +159,5 @@ class Primer:
             tuple(data["complaints"]),
             data["synonyms"],
             data["negation_role"],
+            frozenset(data.get("function_words", ())),
         )

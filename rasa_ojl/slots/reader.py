@@ -8,6 +8,7 @@ from rasa_ojl.records import Example, Mention, Span, base_type
 from rasa_ojl.slots.knowledge import KnowledgeBase
 from rasa_ojl.slots.memory import Item, Memory
 from rasa_ojl.slots.merge import algorithm_1, mended
+from rasa_ojl.slots.polarity import with_exclusions
 from rasa_ojl.slots.primer import Primer
 from rasa_ojl.slots.tagger.model import Tagger
 from rasa_ojl.text import MAX_CHARS, tokenize
@@ -23,7 +24,7 @@ class Reader:
     def __init__(self, tagger: Tagger, primer: Primer) -> None:
         self.tagger = tagger
         self.primer = primer
-        self.knowledge = KnowledgeBase(primer)
+        self.knowledge = KnowledgeBase(primer, tagger.settings.paper)
         self.shared = Memory()
         self.private: dict[str, Memory] = {}
         self.base_types = sorted({base_type(type_) for type_ in tagger.types})
@@ -47,10 +48,11 @@ class Reader:
     def recall(
         self, text: str, tagged: Sequence[Span], sender: str | None = None, requested: tuple = ()
     ) -> Reading:
-        """Mends the tagger's spans from memory."""
-        spans, complete = list(tagged), False
+        """Mends the tagger's spans from the negation cues, and from memory."""
+        paper, complete = self.tagger.settings.paper, False
+        spans = list(tagged) if paper else with_exclusions(text, tagged, requested, self.primer)
         for memory in filter(None, (self.shared, self.private.get(sender or ""))):
-            if self.tagger.settings.preset == "paper":
+            if paper:
                 spans = algorithm_1(text, spans, memory.mentions(text), self.knowledge)
                 continue
             own = memory is not self.shared
@@ -62,6 +64,11 @@ class Reader:
                 # Where the model already agrees, it keeps the credit and its confidence.
                 spans, complete = [spans[spans.index(s)] if s in spans else s for s in whole], True
         return Reading(spans, complete)
+
+    def read_many(self, examples: Sequence[Example]) -> list[list[Span]]:
+        """As for someone with no lessons of their own."""
+        pairs = zip(examples, self.tagger.tag_many(examples), strict=True)
+        return [self.recall(e.text, tagged, None, e.requested).spans for e, tagged in pairs]
 
     def _fillers(self, text: str, spans: list[Span]) -> list[Span]:
         """What has been read so far, and known mentions that do not cut across any of it."""
@@ -76,8 +83,12 @@ class Reader:
 
     def likeliest_types(self, text: str, span: Span, requested: tuple = ()) -> list[str]:
         """Base types for a stretch: those that the knowledge base allows, then by probability."""
+        odds, known = self.odds(text, span, requested), self.knowledge.types(span.of(text))
+        return sorted(odds, key=lambda type_: (type_ not in known, -odds[type_]))
+
+    def odds(self, text: str, span: Span, requested: tuple = ()) -> dict[str, float]:
+        """The tagger's probability of each base type, given that `span` is a mention."""
         odds = dict.fromkeys(self.base_types, 0.0)
         for type_, probability in self.tagger.rank_types(text, span.start, span.end, requested):
             odds[base_type(type_)] += probability
-        known = self.knowledge.types(span.of(text))
-        return sorted(odds, key=lambda type_: (type_ not in known, -odds[type_]))
+        return odds

@@ -1,7 +1,7 @@
 """Generates fine-tuning examples that mix what is new with what must not be forgotten."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
@@ -22,6 +22,12 @@ class Pool:
     patterns: Sequence[Pattern] = ()
     mentions: Sequence[Mention] = ()
 
+    def texts_by_type(self) -> dict[str, list[str]]:
+        texts: dict[str, list[str]] = {}
+        for mention in self.mentions:
+            texts.setdefault(mention.type, []).append(mention.text)
+        return texts
+
 
 def generate(old: Pool, new: Pool, count: int, replay: Replay, seed: int) -> list[Example]:
     """RPM replays old patterns and mentions; RM, old mentions only.
@@ -30,7 +36,7 @@ def generate(old: Pool, new: Pool, count: int, replay: Replay, seed: int) -> lis
     to the other one.
     """
     rng = random.Random(seed)
-    old_mentions, new_mentions = _by_type(old.mentions, rng), _by_type(new.mentions, rng)
+    old_mentions, new_mentions = _by_type(old, rng), _by_type(new, rng)
     budget = dict.fromkeys(new_mentions, 0)
     for mention in new.mentions:
         budget[mention.type] += _MAX_REPEATS
@@ -49,7 +55,7 @@ def generate(old: Pool, new: Pool, count: int, replay: Replay, seed: int) -> lis
         return len(usable), _shuffled_cycle(usable, rng)
 
     (old_count, old_patterns), (new_count, new_patterns) = cycle(old.patterns), cycle(new.patterns)
-    if not old_count and not new_count:
+    if not count or (not old_count and not new_count):
         return []
     share = _NEW_PATTERN_SHARE[replay] if new_count else 0.0
     if replay == "rpm":
@@ -62,11 +68,8 @@ def generate(old: Pool, new: Pool, count: int, replay: Replay, seed: int) -> lis
     ]
 
 
-def _by_type(mentions: Iterable[Mention], rng: random.Random) -> dict[str, Iterator[str]]:
-    texts: dict[str, list[str]] = {}
-    for mention in mentions:
-        texts.setdefault(mention.type, []).append(mention.text)
-    return {type_: _shuffled_cycle(many, rng) for type_, many in texts.items()}
+def _by_type(pool: Pool, rng: random.Random) -> dict[str, Iterator[str]]:
+    return {type_: _shuffled_cycle(many, rng) for type_, many in pool.texts_by_type().items()}
 
 
 def _shuffled_cycle(items: list[T], rng: random.Random) -> Iterator[T]:
