@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rasa_ojl.cli import common, simulate_options, simulate_responses
+from rasa_ojl.cli import common, simulate_options, simulate_responses, simulate_slots
 
 if TYPE_CHECKING:
     from rasa_ojl.simulation.report import Report
 
 _SIMULATORS: tuple[tuple[str, Any, str], ...] = (
+    ("slots", simulate_slots, "Simulate learning entities from users' corrections."),
     ("responses", simulate_responses, "Simulate learning answers from an operator."),
 )
 
