@@ -144,16 +144,16 @@ def _store(
             return
         for draft, confirmed in drafts:
             if confirmed or sender != ANONYMOUS:
-                _learn(write, config, draft, confirmed, Source(sender, outcome.message_id, kind))
+                _learn(write, config, draft, Source(sender, outcome.message_id, kind, confirmed))
         if outcome.kind == CORRECTION:
             tallies.add(write, {tallies.CORRECTIONS: 1})
 
 
-def _learn(write: Write, config: Config, draft: Draft, confirmed: bool, source: Source) -> None:
+def _learn(write: Write, config: Config, draft: Draft, source: Source) -> None:
     lesson, sharing = lessons.record(write, draft, source), config.sharing
     if lesson.status != lessons.PENDING or lesson.concern:
         return
-    if confirmed:
+    if source.confirmed:
         lessons.share(write, lesson.id, lessons.BY_KNOWLEDGE)
     elif (
         sharing.by_vote

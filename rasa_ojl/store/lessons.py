@@ -57,6 +57,8 @@ class Source:
     sender: str
     message_id: str
     kind: str
+    confirmed: bool = False
+    """The knowledge base bore the lesson out when this source gave it."""
 
 
 def digest(*parts: Any) -> str:
@@ -185,7 +187,7 @@ def _weaken(write: Write, quorum: int, where: tuple, statement: Any) -> set[int]
         elif left == {REVOKED}:
             _unshare(write, lesson_id, WITHDRAWN)
         elif row.status == WITHDRAWN or _stays_shared(write, row, quorum, only_votes):
-            write.update(lessons, this)
+            write.update(lessons, this, corrected=not only_votes)
         else:
             _unshare(write, lesson_id, PENDING, approved_by=None, corrected=not only_votes)
     return touched
@@ -196,8 +198,11 @@ def _stays_shared(write: Write, row: Any, quorum: int, only_votes: bool) -> bool
         return False
     if row.approved_by == BY_VOTES:
         return votes(write, row.id) >= quorum
+    if row.approved_by == BY_KNOWLEDGE:
+        own = evidence.c.lesson_id == row.id, evidence.c.kind != REVOKED, evidence.c.confirmed
+        return write.execute(evidence.select().where(*own).limit(1)).first() is not None
     # An operator approved someone's correction. Without it, there would have been none to see.
-    return row.approved_by == BY_KNOWLEDGE or not (row.corrected and only_votes)
+    return not (row.corrected and only_votes)
 
 
 def _unshare(write: Write, lesson_id: int, status: str, **more: Any) -> None:

@@ -74,6 +74,7 @@ evidence = _table(
     _column("sender", AnyText),
     _column("message_id", AnyText),
     _column("kind", sa.Text),
+    _column("confirmed", sa.Boolean, default=False),
     _column("revision", sa.BigInteger),
     _column("created_at", sa.Float, index=True),
     sa.Index("ix_ojl_evidence_sender", "sender", "message_id"),

@@ -1,0 +1,205 @@
+"""Triggers, publishing, and what is served around a change of version."""
+
+import gc
+import sys
+import time
+import weakref
+
+import pytest
+
+from rasa_ojl.learning import job, triggers, undo, worker
+from rasa_ojl.learning.collector import RETRACTION, Outcome
+from rasa_ojl.learning.live import Live
+from rasa_ojl.store import versions
+from rasa_ojl.store.tables import blobs
+from rasa_ojl.store.versions import RESPONSES, SLOTS
+from tests.learning.kitchen import responder_files, tagger_files
+
+SUNDAYS, GIFTS = "do you deliver on sundays", "can you wrap it as a gift"
+
+
+def due(kitchen, model):
+    with kitchen.database.read() as connection:
+        return triggers.due(connection, model, kitchen.live.config.retraining)
+
+
+def teach_two(kitchen):
+    kitchen.teach(SUNDAYS, "Not on Sundays.")
+    return kitchen.teach(GIFTS, "We can.")
+
+
+def damage(kitchen, model, number):
+    with kitchen.database.write() as write:
+        base, *_ = family = versions.history(write, model)
+        own = set(family[number].files.values()) - set(base.files.values() if number else ())
+        write.update(blobs, blobs.c.digest.in_(own), data=b"half writ")
+
+
+def test_memory_holds_what_the_serving_version_gets_wrong(kitchen):
+    sentences = [f"I want a cake for [{each}](event)" for each in ("songkran", "purim")]
+
+    def remembered(server):
+        assert all(server.reads("zoe", sentence) for sentence in sentences)
+        return len(server.slots.served.reader.shared)
+
+    kitchen.share("songkran")
+    assert due(kitchen, SLOTS) is None
+    kitchen.share("purim")
+    assert remembered(kitchen) == 2
+    (version,) = kitchen.train()
+    assert (version.status, kitchen.slots.number, due(kitchen, SLOTS)) == ("serving", 1, None)
+    assert (
+        remembered(kitchen) == remembered(kitchen.replica()) == 2 - version.scores["mastered"] < 2
+    )
+
+    undo.roll_back(kitchen.database, SLOTS, None, "olga")
+    assert (remembered(kitchen), kitchen.slots.number, due(kitchen, SLOTS)) == (2, 0, None)
+
+    fresh = kitchen.replica(slots=tagger_files() | {"trained": b"again"})
+    assert (remembered(fresh), fresh.slots.number, due(fresh, SLOTS)) == (2, 0, triggers.TRAIN)
+
+
+def test_the_taggers_thresholds_grow(kitchen):
+    for mention in ("songkran", "purim", "nowruz"):
+        kitchen.share(mention)
+    kitchen.configure("retraining", growth=1.0)
+    with kitchen.database.write() as write:
+        versions.set_examined(write, versions.serving(write, SLOTS), write.revision)
+    found = []
+    for mention in ("holi", "vesak", "obon"):
+        kitchen.share(mention)
+        found.append(due(kitchen, SLOTS))
+    assert found == [None, None, triggers.TRAIN]
+
+
+def test_lessons_that_a_model_cannot_use_do_not_keep_the_learner_busy(kitchen):
+    teach_two(kitchen)
+    kitchen.live.serve(versions.INTENTS, responder_files("hours"))
+    assert due(kitchen, versions.INTENTS) == triggers.TRAIN
+    assert [version.model for version in kitchen.train()] == [RESPONSES]
+    assert not any(due(kitchen, model) for model in versions.MODELS)
+
+
+def test_answers_outlast_a_new_version_a_rollback_and_a_fresh_base(kitchen):
+    teach_two(kitchen)
+    kitchen.train()
+    assert (kitchen.answer(SUNDAYS), kitchen.responses.number) == ("Not on Sundays.", 1)
+    undo.roll_back(kitchen.database, RESPONSES, None, "olga")
+    assert (kitchen.answer(SUNDAYS), kitchen.responses.number) == ("Not on Sundays.", 0)
+    old, kitchen.responses = (
+        kitchen.responses,
+        kitchen.live.serve(RESPONSES, responder_files("hours")),
+    )
+    assert kitchen.answer(SUNDAYS) == "Not on Sundays."
+
+    # Rasa goes on using the old model if the new one fails to load.
+    answer = kitchen.teach("do you sell candles", "We do.")
+    kitchen.catch_up()
+    assert answer in old.served.answers
+
+
+def test_a_damaged_version_gives_way_and_is_replaced(kitchen):
+    teach_two(kitchen)
+    kitchen.train()
+    kitchen.teach("do you sell candles", "We do.")
+    kitchen.train(force=True)
+    damage(kitchen, RESPONSES, 2)
+    started = kitchen.replica()
+    assert (started.answer("do you sell candles"), started.responses.number) == ("We do.", 1)
+    started.train()
+    assert kitchen.statuses(RESPONSES) == ["retired", "retired", "damaged", "serving"]
+
+
+def test_the_learner_finds_damage_too_and_a_server_mends_its_base(kitchen):
+    teach_two(kitchen)
+    kitchen.train()
+    damage(kitchen, RESPONSES, 1)
+    damage(kitchen, RESPONSES, 0)
+    with pytest.raises(versions.DamageError):
+        kitchen.train(force=True)
+    kitchen.catch_up()
+    assert [version.number for version in kitchen.train()] == [2]
+
+
+def test_a_version_that_this_release_cannot_read_is_passed_over(kitchen):
+    teach_two(kitchen)
+    with kitchen.database.write() as write:
+        files = dict.fromkeys(responder_files(), b"{}")
+        versions.publish(write, versions.serving(write, RESPONSES), files, 1, {}, [])
+    for server in (kitchen, kitchen.replica()):
+        assert (server.answer(GIFTS), server.responses.number) == ("We can.", 0)
+
+
+def test_a_withdrawal_during_training_is_not_undone_by_its_result(kitchen, monkeypatch):
+    gifts = teach_two(kitchen)
+    retrain = job.retrain_responder
+
+    def interrupted(database, version):
+        write = database.write
+
+        def late():
+            database.write = write
+            undo.withdraw(database, [gifts], "olga")
+            return write()
+
+        monkeypatch.setattr(job, "retrain_responder", retrain)
+        database.write = late
+        return retrain(database, version)
+
+    monkeypatch.setattr(job, "retrain_responder", interrupted)
+    (version,) = kitchen.train(force=True)
+    with kitchen.database.read() as connection:
+        assert gifts not in versions.lesson_ids(connection, version, "trained_on")
+    assert kitchen.answer(GIFTS) is None
+
+
+def test_a_users_retraction_does_not_unseat_a_version_but_has_it_replaced(kitchen):
+    outcome = kitchen.correct("ann", "dana wants [hogmanay](event)")
+    with kitchen.database.write() as write:
+        base, learned = versions.serving(write, SLOTS), [kitchen.lesson("hogmanay").id]
+        versions.publish(write, base, tagger_files(), write.revision, {}, learned)
+    kitchen.collect("ann", Outcome(RETRACTION, outcome.message_id, {}))
+    assert (kitchen.statuses(SLOTS), due(kitchen, SLOTS)) == (
+        ["retired", "serving"],
+        triggers.TRAIN,
+    )
+    kitchen.train()
+    assert (kitchen.slots.number, due(kitchen, SLOTS)) == (0, None)
+
+
+def test_fifty_swaps_keep_no_old_model_alive(kitchen):
+    teach_two(kitchen)
+    kitchen.train()
+    models = []
+    for swap in range(50):
+        undo.roll_back(kitchen.database, RESPONSES, swap % 2, "olga")
+        assert (kitchen.answer(GIFTS), kitchen.responses.number) == ("We can.", swap % 2)
+        models.append(weakref.ref(kitchen.responses.served))
+    gc.collect()
+    assert sum(model() is not None for model in models) == 1
+
+
+def test_an_action_server_follows_the_store(kitchen):
+    follower = Live(kitchen.database, kitchen.live.config)
+    handle = follower.follow(SLOTS)
+    kitchen.share("songkran")
+    follower.sync()
+    assert follower.follow(SLOTS, kitchen.slots.base) is handle
+    assert handle.served.reader.knowledge.types("songkran") == {"event"}
+
+
+def test_a_learner_that_dies_is_started_again_with_backoff(kitchen, monkeypatch, tmp_path):
+    starts = tmp_path / "starts"
+    code = f"open({str(starts)!r}, 'a').write('x'); raise SystemExit(9)"
+    monkeypatch.setattr(worker, "_COMMAND", (sys.executable, "-c", code))
+    teach_two(kitchen)
+    learner = worker.Worker(kitchen.database, kitchen.live.config)
+    with kitchen.database.lock("worker"):
+        learner.step()
+    assert not starts.exists()
+    learner.step()
+    learner.step()
+    assert starts.read_text() == "x"
+    time.sleep(1)
+    learner.step()
+    assert (starts.read_text(), learner.failures) == ("xx", 2)

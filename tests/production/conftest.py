@@ -1,0 +1,3 @@
+from tests.services import database
+
+__all__ = ["database"]
