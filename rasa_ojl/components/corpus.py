@@ -6,6 +6,7 @@ from typing import Any
 from rasa.nlu.utils.pattern_utils import read_lookup_table_file
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
+from rasa_ojl.learning import exported
 from rasa_ojl.learning.dialogue import COMPLAIN
 from rasa_ojl.learning.entities import spans_of
 from rasa_ojl.records import Corpus, Example, base_type
@@ -26,7 +27,6 @@ def requested_in(metadata: Any) -> tuple[str, ...]:
 def corpus_of(
     data: TrainingData, negation_role: str | None = None, sources: Iterable[KnowledgeSource] = ()
 ) -> Corpus:
-    # Complaints hold concepts that nobody annotates, and would teach the tagger to miss them.
     examples = tuple(
         Example(
             message.get("text"),
@@ -35,7 +35,7 @@ def corpus_of(
             message.get("intent"),
         )
         for message in data.nlu_examples
-        if message.get("text") and (message.get("intent") != COMPLAIN or message.get("entities"))
+        if message.get("text") and (message.get("entities") or not _is_unannotated(message))
     )
     lookups: dict[str, list[str]] = {}
     for table in data.lookup_tables:
@@ -65,6 +65,11 @@ def corpus_of(
         {name: tuple(dict.fromkeys(mentions)) for name, mentions in lookups.items()},
         tuple((regex["name"], regex["pattern"]) for regex in data.regex_features),
     )
+
+
+def _is_unannotated(message: Any) -> bool:
+    """Such examples hold concepts that nobody marked, and would teach the tagger to miss them."""
+    return message.get("intent") == COMPLAIN or exported.is_unannotated(message.get("metadata"))
 
 
 def complaints_of(data: TrainingData) -> list[str]:

@@ -24,14 +24,14 @@ def load_nlu(path: str | Path) -> "TrainingData":
     from rasa.shared.nlu.training_data.training_data import TrainingData
 
     files = get_data_files(str(path), lambda _: True) if path.is_dir() else [str(path)]
-    found = [data for file in files if (data := _read(Path(file))) is not None]
+    found = [data for file in files if (data := read_nlu_file(Path(file))) is not None]
     merged = TrainingData().merge(*found)
     if not merged.nlu_examples:
         raise DataError(f"{path} holds no NLU examples that Rasa can read. {_REMEDY}")
     return merged
 
 
-def _read(file: Path) -> "TrainingData | None":
+def read_nlu_file(file: Path) -> "TrainingData | None":
     from rasa.shared.data import is_nlu_file
     from rasa.shared.nlu.training_data.loading import load_data
 

@@ -68,7 +68,7 @@ def test_each_fault_is_found_with_a_remedy(name, old, new, level, problem):
     edit(name, old, new)
     first = ojl_json("doctor")[0]
     assert (first["level"], problem in first["problem"]) == (level, True), first
-    if "ojl add" in first["remedy"] and new not in ("Lerning", "deny"):
+    if "ojl add" in first["remedy"] and new != "deny":
         ojl("add", "--yes")
         assert ojl_json("doctor") == []
     assert first["remedy"]

@@ -15,7 +15,7 @@ from rasa_ojl.cli.adoption.document import Document
 from rasa_ojl.cli.adoption.files import TextFile
 from rasa_ojl.errors import SettingError
 from rasa_ojl.records import base_type
-from rasa_ojl.simulation.nlu_data import _read as read_nlu_file
+from rasa_ojl.simulation.nlu_data import read_nlu_file
 
 _DEFAULTS = {
     "config": ("config.yml", "config.yaml"),

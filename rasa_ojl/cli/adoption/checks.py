@@ -12,7 +12,7 @@ from rasa_ojl.cli.adoption import components as kinds
 from rasa_ojl.cli.adoption import template
 from rasa_ojl.cli.adoption.assistant import Assistant
 from rasa_ojl.cli.adoption.components import Lineup
-from rasa_ojl.cli.adoption.plan import CHANNEL, STORE, imports_our_actions, is_ours
+from rasa_ojl.cli.adoption.plan import CHANNEL, STORE, check_spelling, imports_our_actions, is_ours
 from rasa_ojl.errors import OjlError
 from rasa_ojl.learning.config import load_config
 from rasa_ojl.learning.dialogue import COMPLAIN
@@ -68,6 +68,7 @@ def _tracker_store(assistant: Assistant) -> Found:
     file = assistant.endpoints
     store = file.section("tracker_store", dict)
     if not is_ours(store.get("type"), STORE):
+        check_spelling(file)
         yield ERROR, f"{file.path} does not use {STORE}, so nothing is learned.", _ADD
     else:
         if stray := store.keys() - {"type", "store"}:

@@ -12,6 +12,7 @@ from rasa_ojl.cli.adoption.assistant import Assistant
 from rasa_ojl.cli.adoption.document import Document
 from rasa_ojl.cli.adoption.files import TextFile
 from rasa_ojl.cli.adoption.pipeline import edit_config
+from rasa_ojl.errors import SettingError
 from rasa_ojl.learning.dialogue import HANDOFF, REQUEST_HUMAN
 from rasa_ojl.learning.kinds import QUESTION_INTENT
 
@@ -53,6 +54,16 @@ def is_ours(name: Any, public: str) -> bool:
     """By its public name, or by the path of its module."""
     parts = str(name).split(".")
     return f"{parts[0]}.{parts[-1]}" == public
+
+
+def check_spelling(endpoints: Document) -> None:
+    """For a store that is not ours: a misspelling of ours has to be corrected, not wrapped."""
+    kind = str(endpoints.section("tracker_store", dict).get("type"))
+    if kind.startswith("rasa_ojl."):
+        raise SettingError(
+            f"There is no tracker store {kind}, so Rasa uses one in memory and nothing is learned. "
+            f"Write {STORE} in {endpoints.path}."
+        )
 
 
 def imports_our_actions(assistant: Assistant) -> bool:
@@ -107,6 +118,7 @@ def _edit_endpoints(file: Document) -> Iterator[str]:
         kept = starter["tracker_store"]["store"]["db"]
         yield f"Conversations were kept in memory. They now go to {kept}, and survive a restart."
     elif not is_ours(store.get("type"), STORE):
+        check_spelling(file)
         file.wrap("tracker_store", {"type": STORE}, under="store")
 
 
