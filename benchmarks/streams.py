@@ -8,7 +8,9 @@ Beside it stands a nearest-neighbour cache on the same encoder, given the same a
 import argparse
 import time
 from functools import cache
+from itertools import chain
 from pathlib import Path
+from random import Random
 from statistics import mean
 
 import numpy as np
@@ -20,7 +22,7 @@ from rasa_ojl.responses.gate import checked_error
 from rasa_ojl.responses.records import Label, Verdict
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
-from rasa_ojl.simulation.responses.data import Turns, own_task, read_conversations
+from rasa_ojl.simulation.responses.data import Turns, read_conversations
 from rasa_ojl.simulation.responses.rivals import Rival
 from rasa_ojl.simulation.stream import Summary, run_stream
 
@@ -40,7 +42,7 @@ def measure(folder: Path, orders: int) -> str:
     conversations = read_stream(folder)
     ours, theirs, verdicts, seconds = [], [], [], 0.0
     for seed in range(orders):
-        turns = own_task(folder, conversations, seed).train
+        turns = [*chain(*Random(seed).sample(conversations, len(conversations)))]
         began = time.process_time()
         outcomes = list(run_stream(Responder.train([], ResponderSettings()), turns, seed=seed))
         seconds += (time.process_time() - began) / len(turns) / orders

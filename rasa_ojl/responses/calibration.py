@@ -11,6 +11,8 @@ _OUT_OF_SCOPE_SHARE = 0.1
 _THRESHOLDS = np.arange(10, 26) / 50
 _FLUKE = 0.25
 """Lets a small assistant off two held-out labels that resemble another."""
+_MOST_BACKGROUND = 0.25
+"""Among many labels a held-out one has close siblings, which overstates the background."""
 _PRIOR_STRENGTH = 2.0
 
 
@@ -62,6 +64,6 @@ class Calibration:
         grid = [
             cls(float(power), float(background), threshold)
             for power in np.geomspace(1.5, 6, 11)
-            for background in np.geomspace(0.04, 0.5, 27)
+            for background in np.geomspace(0.04, _MOST_BACKGROUND, 20)
         ]
         return min(grid, key=loss)
