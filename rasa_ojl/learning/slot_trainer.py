@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from rasa_ojl.learning import kinds
+from rasa_ojl.learning import exported, kinds
 from rasa_ojl.learning.config import Retraining
 from rasa_ojl.records import Example
 from rasa_ojl.slots.holdout import held_out, mastered, regressions
@@ -118,6 +118,9 @@ def _load(database: Database, version: Version) -> _Start:
     settled = {
         e.id for e in shared if e.id in known and e.taught <= version.snapshot and not tainted
     }
+    # A lesson that `rasa train` has read, and that the base gets right, needs no fine-tune.
+    trained = {i: item for i, item in items.items() if exported.in_training(base.primer, item)}
+    settled |= mastered(base, {i: item for i, item in trained.items() if i not in settled})
     return _Start(
         base,
         Reader(Tagger.from_files(files), base.primer),

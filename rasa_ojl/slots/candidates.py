@@ -106,15 +106,29 @@ class Comparison:
         item = self._as_item(part)
         if item is None:
             return self._in_running_text(part)
-        whole = item.span
-        known, unknown = knowledge.divide(item.request)
+        whole, listed = item.span, self._is_listed(item)
         named = item.rephrase[-1].end in self.stated
-        if literal or named or self._was_heard(whole) or knowledge.types(whole.of(self.heard.text)):
+        phrase = any(map(self._is_wording, item.request[1:-1]))
+        if self._was_heard(whole) or knowledge.types(whole.of(self.heard.text)):
             return [whole]
+        if phrase and not listed:
+            return self._in_running_text(item)
+        if named or (literal and not phrase):
+            return [whole]
+        known, unknown = knowledge.divide(item.request)
         if not known:
             marked = any(whole.overlaps(span) for span in self.heard.spans)
-            return [whole] if unknown or marked or self._is_listed(item) else []
-        return self._in_running_text(item) if self._falls_apart(item, known, unknown) else [whole]
+            return [whole] if unknown or marked or listed else []
+        if self._falls_apart(item, known, unknown):
+            return self._in_running_text(item)
+        # In "a cake recipe without eggs" the cake was heard right, and the mistake lies elsewhere.
+        return known if not listed and all(map(self._was_heard, known)) else [whole]
+
+    def _is_wording(self, token: Token) -> bool:
+        """Like the "for" of "soup for Easter", which stands between mentions and not in one."""
+        usage = self.reader.primer.usage
+        marked = self._is_capitalised(token) or any(_holds(s, token) for s in self.heard.spans)
+        return usage.is_common(token.folded) and not (marked or usage.links(token.folded))
 
     def _as_item(self, part: Chunk) -> Chunk | None:
         """The part without its "a" or "for", if the rephrase sets it off as a thing by itself."""

@@ -22,12 +22,17 @@ _PROBES = 2
 def held_out(primer: Primer) -> list[Example]:
     """Real training sentences and unseen recombinations: always the same, never fine-tuned on.
 
-    At least half of the real sentences are left for replay.
+    At most half of each are taken, or a small assistant would have nothing left to replay.
     """
-    examples = primer.corpus.examples
-    real = random.Random(0).sample(examples, min(_HELD_OUT, len(examples) // 2))
+    real = list(dict.fromkeys(primer.corpus.examples))
     pool = Pool([pattern for pattern in primer.patterns.values() if pattern.slots], primer.mentions)
-    return real + generate(pool, Pool(), _HELD_OUT, "rpm", seed=-1)
+    made, seen = generate(pool, Pool(), 2 * _HELD_OUT, "rpm", seed=-1), set(real)
+    unseen = [example for example in dict.fromkeys(made) if example not in seen]
+    return [
+        example
+        for some in (real, unseen)
+        for example in random.Random(0).sample(some, min(_HELD_OUT, len(some) // 2))
+    ]
 
 
 def regressions(gold: Sentences, before: Sentences, after: Sentences) -> list[str]:
