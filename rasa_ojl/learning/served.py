@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from rasa_ojl.errors import ModelError
-from rasa_ojl.learning import kinds
+from rasa_ojl.learning import exported, kinds
 from rasa_ojl.records import Example, Files, Query
 from rasa_ojl.responses.placeholders import PLACEHOLDER
 from rasa_ojl.responses.records import Label, Verdict
@@ -110,6 +110,8 @@ class ServedResponses:
 
     def _settle(self, lesson: Lesson) -> None:
         target = self.target(lesson) if lesson.status == SHARED else None
+        if not exported.counts(self.responder, lesson, target and target[1]):
+            target = None
         edited = lesson.taught > self._taught.get(lesson.id, self._snapshot or lesson.taught)
         self._taught[lesson.id] = lesson.taught
         if lesson.id in self.responder.lesson_ids and (edited or not target):

@@ -43,6 +43,7 @@ class Ledger:
         self.lessons: dict[int, _Entry] = {}
         self._examples: dict[int, _Entry] = {}
         self._trained: dict[int, str] = {}
+        self._example_ids: dict[int, list[int]] = {}
         self._by_label: dict[str, dict[int, Label]] = {}
         self._by_digest: dict[int, dict[int, str]] = {}
 
@@ -57,7 +58,18 @@ class Ledger:
             del self._by_digest[digest][lesson_id]
             if not self._by_digest[digest]:
                 del self._by_digest[digest]
-        label_id = entry.label.id
+        self._unlabel(lesson_id, entry.label.id)
+
+    def remove_examples(self, query: Query) -> list[int]:
+        """Removes the training examples with this message, and returns their ids."""
+        anywhere = _digests(query)[0]
+        self._trained.pop(anywhere, None)
+        ids = self._example_ids.pop(anywhere, [])
+        for example_id in ids:
+            self._unlabel(example_id, self._examples.pop(example_id).label.id)
+        return ids
+
+    def _unlabel(self, lesson_id: int, label_id: str) -> None:
         others = self._by_label[label_id]
         del others[lesson_id]
         if others:
@@ -65,10 +77,10 @@ class Ledger:
         else:
             del self.labels[label_id], self._by_label[label_id]
 
-    def recall(self, query: Query) -> tuple[Match, str | None]:
+    def recall(self, query: Query, same_dialogue: bool = False) -> tuple[Match, str | None]:
         """The label that this very message was given, by the closest context that has one."""
         anywhere, after_reply, after_history = _digests(query)
-        for digest in (after_history, after_reply, anywhere):
+        for digest in (after_history,) if same_dialogue else (after_history, after_reply, anywhere):
             latest = list(islice(reversed(self._by_digest.get(digest, {}).items()), _RECENT))
             if not latest:
                 continue
@@ -106,6 +118,7 @@ class Ledger:
         if entry.match == Match.TRAINING:
             self._examples[lesson_id] = entry
             self._trained[entry.anywhere] = label.id
+            self._example_ids.setdefault(entry.anywhere, []).append(lesson_id)
             return
         self.lessons[lesson_id] = entry
         for digest in _filed_under(entry):

@@ -72,7 +72,7 @@ class Responder:
     def rank_one(self, query: Query) -> Ranking:
         """Probabilities that fall short of one by the chance that no label fits."""
         (estimate,) = self._learner.estimate_many([query], [self.settings.seed])
-        _, known = self._recall(query)
+        _, known = self._recall(query, estimate)
         if known is not None:
             return _promoted(estimate.ranking, known, _REPEAT_CHANCE)
         return estimate.ranking
@@ -123,11 +123,25 @@ class Responder:
         for gate in self._gates:
             gate.remove(lesson_id)
 
+    def example_label(self, query: Query) -> str | None:
+        """What the training data says of this very message, unless a lesson has a say."""
+        match, label = self._ledger.recall(query)
+        return label if match == Match.TRAINING else None
+
+    def forget_examples(self, query: Query) -> None:
+        """Drops the training examples with this message, for a lesson to take their place."""
+        for example_id in self._ledger.remove_examples(query) if self.settings.learning else ():
+            self._learner.forget_one(example_id)
+
     def retrained(self) -> "Responder":
         """A copy with no trace of forgotten lessons, after replay if the learner gains by it."""
         copy = self.from_files(self.to_files())
-        copy._learner.consolidate()
+        copy.consolidate()
         return copy
+
+    def consolidate(self) -> None:
+        """The replay of `retrained`, in place. It takes seconds, so a server never calls it."""
+        self._learner.consolidate(self.labels)
 
     def to_files(self) -> Files:
         parts = {
@@ -154,11 +168,13 @@ class Responder:
             ) from error
         return self
 
-    def _recall(self, query: Query) -> tuple[Match, str | None]:
-        return self._ledger.recall(query) if self._safeguards else (Match.NEW, None)
+    def _recall(self, query: Query, estimate: Estimate) -> tuple[Match, str | None]:
+        return (
+            self._ledger.recall(query, estimate.by_rule) if self._safeguards else (Match.NEW, None)
+        )
 
     def _decide(self, query: Query, estimate: Estimate, seed: int) -> Decision:
-        match, known = self._recall(query)
+        match, known = self._recall(query, estimate)
         if known is None and self._safeguards and is_unintelligible(query.text):
             return Decision((), False, "unintelligible")
         if not estimate.ranking:
