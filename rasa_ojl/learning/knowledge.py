@@ -1,5 +1,6 @@
 """Everything that has been learned: finding it, tracing it to its source, and giving it an end."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -40,7 +41,9 @@ class Knowledge:
 
     def search(self, search: Search) -> dict[str, Any]:
         """Newest first."""
-        where = [table.c.status == search.status]
+        # Most lessons are shared. Reading them in order beats an index, which this rules out.
+        wide = search.status == lessons.SHARED and not search.kind
+        where = [(table.c.status + "" if wide else table.c.status) == search.status]
         where += [table.c.kind == search.kind] if search.kind else []
         where += [self._contains(word) for word in search.q.split()[:_MAX_WORDS]]
         page = sa.select(table.c.id).where(*where).order_by(table.c.id.desc())
@@ -52,14 +55,21 @@ class Knowledge:
         return {"lessons": shown, "more": len(rows) > search.limit}
 
     def _contains(self, word: str) -> Any:
-        if not self.database.path:
-            return sa.func.lower(table.c.text).contains(word.lower(), autoescape=True)
+        text, on_sqlite = table.c.text, self.database.path
         if word.isascii() and word.isprintable():
-            return table.c.text.contains(word, autoescape=True)
-        # SQLite's LIKE ignores case in ASCII only. GLOB is slower, but takes both cases of each.
-        cases = ({each for each in (c, c.lower(), c.upper()) if len(each) == 1} for c in word)
-        classes = ("^" if both == {"^"} else f"[{''.join(sorted(both))}]" for both in cases)
-        return table.c.text.op("GLOB", is_comparison=True)(f"*{''.join(classes)}*")
+            return (text if on_sqlite else sa.func.lower(text)).contains(
+                word.lower(), autoescape=True
+            )
+        # SQLite ignores case in ASCII only, as PostgreSQL may. So each letter is given in both.
+        cases = [
+            sorted({each for each in (c, c.lower(), c.upper()) if len(each) == 1}) for c in word
+        ]
+        if not on_sqlite:
+            return text.regexp_match("".join(f"[{re.escape(''.join(both))}]" for both in cases))
+        rest = "".join(map(_glob_class, cases[1:]))
+        # With a plain first character, GLOB need not try the pattern at every position.
+        patterns = (f"*{_glob_class([first])}{rest}*" for first in cases[0])
+        return sa.or_(*(text.op("GLOB", is_comparison=True)(each) for each in patterns))
 
     def lesson(self, lesson_id: int) -> dict[str, Any]:
         """With its latest sources, what was done to it, and for an answer its questions."""
@@ -105,3 +115,7 @@ class Knowledge:
             shared = table.c.id.in_(family(write, lesson)), table.c.status == lessons.SHARED
             write.update(table, *shared, expires_at=at)
             lessons.log(write, self.operator, "expiry set" if at else "expiry removed", lesson_id)
+
+
+def _glob_class(options: list[str]) -> str:
+    return options[0] if len(options) == 1 and options[0] not in "*?[" else f"[{''.join(options)}]"

@@ -10,9 +10,13 @@ import { bubbles } from "./transcript.js";
 import { count, KINDS, person, when } from "./wording.js";
 
 const TURNS_SHOWN = 4;
+const LIST = new Intl.ListFormat("en");
 
 const card = (label, ...children) =>
   h("article.card.stack", { "data-item": true, tabindex: -1, "aria-label": label }, children);
+
+const concern = (lesson) => lesson.status === "pending" && lesson.concern
+  && h("p.warning", {}, `Look closely: ${lesson.concern}.`);
 
 const answerBox = (text) => h("textarea", { rows: 3, maxlength: 4000, dir: "auto" }, text);
 
@@ -30,9 +34,9 @@ export function lessonCard(lesson, done) {
 
   function show() {
     const parts = (lesson.parts ?? []).filter((part) => part.status === "pending");
-    const named = parts.map((part) => `${KINDS[part.kind].toLowerCase()} “${part.text}”`);
+    const named = parts.map(({ kind, text }) => (kind === "mention" ? `“${text}”` : "its pattern"));
     fill(body, lessonBody(lesson),
-      parts.length > 0 && h("p.muted.small", {}, `Also teaches the ${named.join(", the ")}.`));
+      parts.length > 0 && h("p.muted.small", {}, `Also teaches ${LIST.format(named)}.`));
     const approve = post("approve", "Approved. Everyone has it now.");
     fill(actions,
       button(shared ? "Keep" : "Approve", approve, { key: "a", tone: "primary" }),
@@ -72,7 +76,7 @@ export function lessonCard(lesson, done) {
   const node = card(lesson.text,
     lessonFacts(lesson),
     body,
-    lesson.concern && h("p.warning", {}, `Look closely: ${lesson.concern}.`),
+    concern(lesson),
     h("div.spread", {}, actions,
       h("div.aside", {}, supporters(lesson),
         h("a.small", { href: `#/knowledge/${lesson.id}` }, "Source"))));
@@ -132,16 +136,18 @@ export function overlapCard(sides, done) {
     await api("overlaps/settle", { keep: sides.map((side) => side.id) });
     await done("Kept. They will not be listed again.");
   };
+  const verb = (some) => (some.some((side) => side.status === "pending") ? "Approve" : "Keep");
   const column = (side) => h("div.rival.stack.tight", {},
     lessonBody(side),
+    concern(side),
     h("p.facts", {},
       side.status === "pending" ? badge("Waiting", "warn") : badge("In use", "good"),
       h("span", {}, side.ids.length > 1 ? `Taught ${side.ids.length} times` : count(side.votes, "supporter")),
       h("a", { href: `#/knowledge/${side.id}` }, "Source")),
-    h("div.actions", {}, button("Keep only this", () => keep(side))));
+    h("div.actions", {}, button(`${verb([side])} only this`, () => keep(side))));
   const title = duplicates ? "Two answers say nearly the same" : "These disagree";
   return card(`${title}: ${sides[0].text}`,
     h("p.facts", {}, badge(KINDS[sides[0].kind], "accent"), h("span", {}, title)),
     h("div.rivals", {}, sides.map(column)),
-    h("div.actions", {}, button(sides.length > 2 ? "Keep all" : "Keep both", keepAll)));
+    h("div.actions", {}, button(`${verb(sides)} ${sides.length > 2 ? "all" : "both"}`, keepAll)));
 }

@@ -1,7 +1,7 @@
 // The chat page. The conversation lives in this tab: the server never gives a past one out.
 
 import { pause, request, token } from "./api.js";
-import { act, button, fill, h } from "./dom.js";
+import { act, button, drawLog, fill, h } from "./dom.js";
 import { marked } from "./marks.js";
 import { signIn } from "./signin.js";
 
@@ -43,16 +43,8 @@ function line({ mine, person, text, buttons, image, reading, problem }) {
     buttons && h("div.actions", {}, buttons.map(choose)));
 }
 
-/** Leaves unchanged lines alone, so that a screen reader announces only what is new. */
 function draw() {
-  chat.lines.forEach((each, index) => {
-    const [old, signature] = [log.children[index], JSON.stringify(each)];
-    if (old?.drawnFrom === signature) return;
-    const node = Object.assign(line(each), { drawnFrom: signature });
-    if (old) old.replaceWith(node);
-    else log.append(node);
-    scroller.scrollTop = scroller.scrollHeight;
-  });
+  drawLog(log, chat.lines, line);
   hello.hidden = chat.lines.length > 0;
   sessionStorage.setItem(SAVED, JSON.stringify({ ...chat, lines: chat.lines.slice(-KEPT) }));
 }

@@ -29,7 +29,7 @@ export function fill(node, ...children) {
 /** Redraws only when `data` has changed, and gives the focus back to what stands in its place. */
 export function redraw(node, data, draw) {
   const signature = JSON.stringify(data);
-  if (node.drawnFrom === signature) return false;
+  if (node.drawnFrom === signature) return;
   node.drawnFrom = signature;
   const focusable = () => [...node.querySelectorAll("a, button")];
   const focused = document.activeElement;
@@ -39,7 +39,18 @@ export function redraw(node, data, draw) {
     const twin = focusable().find((each) => each.href && each.href === focused.href);
     (twin ?? focusable()[place])?.focus({ preventScroll: true });
   }
-  return true;
+}
+
+/** Draws a log, leaving unchanged lines alone, so that a screen reader announces only the new. */
+export function drawLog(log, lines, draw) {
+  lines.forEach((line, index) => {
+    const [old, signature] = [log.children[index], JSON.stringify(line)];
+    if (old?.drawnFrom === signature) return;
+    const node = Object.assign(draw(line), { drawnFrom: signature });
+    if (old) old.replaceWith(node);
+    else log.append(node);
+    log.parentNode.scrollTop = log.parentNode.scrollHeight;
+  });
 }
 
 export function toast(message, tone = "good") {

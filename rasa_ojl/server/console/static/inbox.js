@@ -19,7 +19,7 @@ export function inboxPage(state) {
     if (ticket.status === "expired") return badge("No longer waiting");
     if (ticket.status === "waiting") return ticket.holds_until && badge("Waiting now", "warn");
     if (ticket.operator !== state.summary.operator) return badge(`With ${ticket.operator}`);
-    return badge(ticket.last_speaker === "user" ? "Yours · new message" : "Yours", "accent");
+    return badge(ticket.last_speaker === "user" ? "Yours · needs a reply" : "Yours", "accent");
   }
 
   const row = (ticket) => h("a.row", { href: `#/inbox/${ticket.id}`, "data-item": true },
@@ -70,8 +70,8 @@ export function inboxPage(state) {
     async show(part) {
       const id = Number(part) || null;
       view = id && ticketView(id, state.summary.operator, () => similarTo(id), next);
-      const hint = "Choose one from the list, or press j. Press ? to see every key.";
-      layout.open(id, view ? view.node : empty("No ticket is open", hint));
+      const hint = "Press j to open the first one, or ? to see every key.";
+      layout.open(id, view ? view.node : empty("Choose a ticket", hint));
       await refresh();
     },
   };

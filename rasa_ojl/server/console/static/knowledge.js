@@ -56,8 +56,8 @@ export function knowledgePage() {
     async show(part) {
       const id = Number(part) || null;
       const detail = id && lessonDetail(id, loadList);
-      const hint = "Choose one to see where it came from, and to change or withdraw it.";
-      layout.open(id, detail ? detail.node : empty("No lesson is open", hint));
+      const hint = "See where it came from, and change or withdraw it.";
+      layout.open(id, detail ? detail.node : empty("Choose a lesson", hint));
       await Promise.all([list.firstChild ? null : loadList(), detail?.refresh()]);
     },
   };

@@ -6,7 +6,7 @@ const COLOURS = 6;
 const NEGATIVE = /^negative_/;
 
 export const slice = (text, start, end) => [...text].slice(start, end).join("");
-export const typeName = (type) => type.replace(NEGATIVE, "not ").replaceAll("_", " ");
+export const typeName = (type) => type.replace(NEGATIVE, "excluded ").replaceAll("_", " ");
 
 export function mark(text, type) {
   const sum = [...type.replace(NEGATIVE, "")].reduce((total, c) => total + c.codePointAt(0), 0);

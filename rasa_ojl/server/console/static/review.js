@@ -7,7 +7,8 @@ const PAGE = 30;
 const TABS = {
   lessons: {
     title: "Corrections",
-    about: "Their authors have these already. Approve one, and everyone has it.",
+    about: "Their authors have these already. Approve one, and everyone has it. "
+      + "A sentence brings its phrases and its pattern along.",
     none: "No corrections are waiting",
     card: lessonCard,
   },

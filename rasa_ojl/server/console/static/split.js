@@ -7,7 +7,7 @@ export function split(page, title, head, list) {
   const node = h("div.split", {},
     h("section.side", { "aria-label": title }, h("header.stack", {}, head), list),
     h("section.detail", { "aria-label": "Open item" },
-      h("a.back", { href: `#/${page}` }, `← ${title}`), pane));
+      h("h1.back", {}, h("a", { href: `#/${page}` }, `← ${title}`)), pane));
   let opened = null;
   const highlight = () => {
     for (const row of list.querySelectorAll("a[data-item]")) {

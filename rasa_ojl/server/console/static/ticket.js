@@ -1,7 +1,7 @@
 // One ticket: its transcript, the suggestions, and the box to reply in.
 
 import { api, latestOnly } from "./api.js";
-import { act, badge, button, dialog, fill, h, redraw, toast } from "./dom.js";
+import { act, badge, button, dialog, drawLog, fill, h, redraw, toast } from "./dom.js";
 import { withGaps } from "./marks.js";
 import { confirmAnswer } from "./teach.js";
 import { bubbles } from "./transcript.js";
@@ -145,9 +145,7 @@ export function ticketView(id, me, similar, done) {
     composer.hidden = closed || (status === "claimed" && operator !== me);
     redraw(suggestions, candidates, () =>
       candidates.length > 0 && suggestionList(candidates, (pick) => sendAndTeach({ pick })));
-    if (redraw(log, transcript, () => bubbles(transcript, candidates))) {
-      scroller.scrollTop = scroller.scrollHeight;
-    }
+    drawLog(log, transcript, (message) => bubbles([message], candidates)[0]);
     showSimilar();
   }
 
