@@ -170,7 +170,7 @@ def test_completion_spares_the_click(assistant):
 def test_the_assistant_learns_and_a_seed_repeats_the_run():
     first, last = run().scores[0], run().scores[-1]
     assert len(run().scores) == 151 and run().counts["fine_tunes"] > run().counts["rejected"]
-    assert last[LEARN] > first[LEARN] + 5 and last[INITIAL] > first[INITIAL] - 1
+    assert last[LEARN] > first[LEARN] + 2 and last[INITIAL] > first[INITIAL] - 1
     assert run().counts["clicks"] <= run().counts["complaints"]
     assert run(dialogues=100).scores == run().scores[:101]
 

@@ -33,7 +33,7 @@ class Sizes:
     test: int
 
 
-SIZES = {"small": Sizes(1000, 200, 1500, 400), "paper": Sizes(20_000, 4000, 20_000, 1000)}
+SIZES = {"small": Sizes(600, 200, 1000, 250), "paper": Sizes(20_000, 4000, 20_000, 1000)}
 
 
 def cooking_experiment(sizes: Sizes, seed: int) -> Experiment:

@@ -11,7 +11,7 @@ from rasa_ojl.simulation.slots.scoreboard import WEIGHTED, Scores
 from rasa_ojl.simulation.slots.study import VARIANTS, Study
 
 MIN_GAP = 2.0
-_WINDOWS = 20
+_WINDOWS, _REJECTIONS_SHOWN = 20, 5
 _SUPERVISED = "Fully supervised"
 
 
@@ -53,6 +53,7 @@ def report_of(studies: Sequence[Study], settings: Mapping[str, Any], notes: list
         **effort[main],
     }
     notes = [*notes, f"The summary is of {VARIANTS[main]}. Negative forgetting is a gain."]
+    notes += first.runs[main].rejections[:_REJECTIONS_SHOWN]
     if summary["gap_recovered"] is None:
         notes.append(f"Full supervision gains under {MIN_GAP:g} points, too few to share out.")
     plots = [_f1_plot(first, name) for name in sorted(names, key=lambda n: n != WEIGHTED)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from rasa_ojl.learning.config import Config, Limits, Retraining, Sharing
+from rasa_ojl.learning.job import describe
 from rasa_ojl.records import Files
 from rasa_ojl.simulation.report import Advance
 from rasa_ojl.simulation.slots.assistant import Assistant
@@ -43,6 +44,8 @@ class Run:
     """Before the first dialogue, and after each."""
     misread: Sequence[bool]
     counts: Counter[str]
+    rejections: Sequence[str]
+    """Why the held-out check refused each version that it did."""
 
 
 def run_stream(
@@ -76,9 +79,9 @@ def run_stream(
                 assistant.train()
             scores.append(board.scores())
             advance(1)
-        tally.counts["fine_tunes"] = len(assistant.attempts)
-        tally.counts["rejected"] = sum(v.status == versions.REJECTED for v in assistant.attempts)
-    return Run(scores, tally.misread, tally.counts)
+    rejections = [describe(v) for v in assistant.attempts if v.status == versions.REJECTED]
+    tally.counts.update(fine_tunes=len(assistant.attempts), rejected=len(rejections))
+    return Run(scores, tally.misread, tally.counts, rejections)
 
 
 class _Tally:
