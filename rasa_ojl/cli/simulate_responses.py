@@ -9,7 +9,6 @@ from rasa_ojl.errors import SettingError
 from rasa_ojl.simulation.responses.plan import (
     DEFAULT,
     LEVELS,
-    PAPER,
     RIVALS,
     SUPERVISED,
     SYSTEMS,
@@ -19,7 +18,7 @@ from rasa_ojl.simulation.responses.plan import (
 if TYPE_CHECKING:
     from rasa_ojl.simulation.report import Report
 
-_LEVELS, _TRAIN, _TEST = (1, 5), 500, 100
+_LEVELS, _TRAIN, _TEST = (1, 5), 300, 60
 _MOST_DIALOGUES = 100_000
 
 
@@ -56,8 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         choices=(*SYSTEMS, "all"),
         metavar="NAME",
-        help=f"What to run beside the default: {', '.join(SYSTEMS[1:])}, or all. "
-        "Name only `default` to run nothing else.",
+        help=f"Any of {', '.join(SYSTEMS)}, or all. "
+        "Default: default, softmax, margin, nearest and, on generated dialogues, tf-idf.",
     )
     add(
         "--target-error",
@@ -87,7 +86,9 @@ def _plan(args: argparse.Namespace, own_data: bool) -> Plan:
     if not 0 < args.target_error < 1:
         raise SettingError("--target-error must be above 0 and below 1. For 2%, give 0.02.")
     possible = [each for each in SYSTEMS if not (own_data and each in SUPERVISED)]
-    named = args.systems or (RIVALS if own_data else (PAPER, *RIVALS, *SUPERVISED))
+    named = args.systems or (RIVALS if own_data else (*RIVALS, "tf-idf"))
+    if any(each in RIVALS for each in named):
+        named = (DEFAULT, *named)
     if own_data:
         unfit = [f"--{name}" for name in ("levels", "train", "test") if getattr(args, name)]
         if unfit := unfit + [each for each in named if each in SUPERVISED]:
@@ -95,7 +96,7 @@ def _plan(args: argparse.Namespace, own_data: bool) -> Plan:
                 f"{unfit[0]} is only for the generated dialogues. Leave it out to stream your data."
             )
     return Plan(
-        tuple(each for each in possible if each in (DEFAULT, *named) or "all" in named),
+        tuple(each for each in possible if each in named or "all" in named),
         tuple(range(args.seed, args.seed + args.seeds)),
         args.target_error,
         args.encoder,

@@ -3,12 +3,17 @@
 from functools import lru_cache
 
 import numpy as np
-import regex
 
 from rasa_ojl.features.sentence import SentenceVectors, folded, hash_text, hashed_vector, quantise
 from rasa_ojl.records import Query
-from rasa_ojl.responses.wording import last_reply, placeholders, without_numbering
-from rasa_ojl.text import MAX_CHARS, sentence_key
+from rasa_ojl.responses.wording import (
+    last_reply,
+    placeholder_type,
+    placeholders,
+    sentences_of,
+    without_numbering,
+)
+from rasa_ojl.text import sentence_key
 
 VIEW_WIDTH = 96
 
@@ -22,13 +27,15 @@ _WEIGHTS = {
     "entities in focus before": (0.05, 0.2),
     "previous message": (0.05, 0.3),
     "message before that": (0.0, 0.2),
+    # For the prior alone.
+    "types seen": (0.0, 0.0),
+    "latest of each type": (0.0, 0.0),
 }
 SEARCH_WEIGHTS, KERNEL_WEIGHTS = np.array(list(_WEIGHTS.values()), np.float32).T
 LAST_REPLY = 0
 SITUATION = [0, 1, 4, 6]
 """The views that tell whether two messages came at the same point of a dialogue."""
 
-_SENTENCE_BREAK = regex.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=.)")
 _SPREAD = np.array([hash_text(str(copy)) >> 2 | 1 for copy in range(8)])
 
 
@@ -38,7 +45,7 @@ def embed_context(query: Query, sentences: SentenceVectors) -> np.ndarray:
     mentions = [found for turn in past if (found := placeholders(turn.text))]
     own = placeholders(query.text)
     focus = mentions[0] if mentions else frozenset()
-    *opening, closing = _SENTENCE_BREAK.split(query.text[:MAX_CHARS].strip())
+    *opening, closing = sentences_of(query.text)
     messages = [turn.text for turn in past if turn.speaker == "user"][:2]
     return np.array(
         [
@@ -50,6 +57,8 @@ def embed_context(query: Query, sentences: SentenceVectors) -> np.ndarray:
             _set(focus),
             *(_meaning(text, sentences) for text in messages),
             *[_wording("")] * (2 - len(messages)),
+            _set(frozenset(map(placeholder_type, own.union(*mentions)))),
+            _set(_latest_of_each_type(mentions), whole=False),
         ]
     )
 
@@ -57,6 +66,15 @@ def embed_context(query: Query, sentences: SentenceVectors) -> np.ndarray:
 def embed_reply(query: Query) -> np.ndarray:
     """The view at `LAST_REPLY`."""
     return _wording(last_reply(query), whole=True)
+
+
+def _latest_of_each_type(mentions: list[frozenset[str]]) -> frozenset[str]:
+    """Talk of an order does not change which product "it" is."""
+    latest: set[str] = set()
+    for found in dict.fromkeys(mentions):
+        known = set(map(placeholder_type, latest))
+        latest.update(each for each in found if placeholder_type(each) not in known)
+    return frozenset(latest)
 
 
 def _meaning(text: str, sentences: SentenceVectors) -> np.ndarray:

@@ -1,10 +1,10 @@
 """The default learner: a Gaussian process fitted, at each query, to its nearest lessons.
 
-Nothing is fitted ahead of time, so learning is an append and forgetting is exact.
+Learning is an append, and forgetting is exact. Only the dialogue prior is fitted ahead of time.
 """
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,12 +14,24 @@ from rasa_ojl.records import Query
 from rasa_ojl.responses.archive import State
 from rasa_ojl.responses.calibration import Calibration, Trial
 from rasa_ojl.responses.context import LAST_REPLY, SITUATION, embed_context, embed_reply
-from rasa_ojl.responses.kernel import posterior_means, text_kernel, with_context
+from rasa_ojl.responses.kernel import (
+    influences,
+    posterior_means,
+    text_kernel,
+    with_context,
+    with_plain_context,
+)
 from rasa_ojl.responses.learner import Estimate
 from rasa_ojl.responses.pool import BOUND, FREE, TRAINING, Pool, Rows
-from rasa_ojl.responses.records import RANKING_LENGTH, Lesson
+from rasa_ojl.responses.prior import Prior
+from rasa_ojl.responses.records import RANKING_LENGTH, Label, Lesson
 from rasa_ojl.responses.settings import ResponderSettings
-from rasa_ojl.responses.wording import placeholders, stands_alone, without_numbering
+from rasa_ojl.responses.wording import (
+    answers_a_question,
+    placeholders,
+    stands_alone,
+    without_numbering,
+)
 
 _TRIALS = 600
 _FAMILIAR = 0.15
@@ -28,6 +40,9 @@ _SAME = 0.9
 """The kernel value from which two messages count as one."""
 _NEAR = 0.3
 _BOUND_SHARE = 0.1
+_BOUND_FOR_PRIOR = 80
+_WELL_KNOWN = 0.7
+"""The kernel value of the nearest lesson from which the prior counts in full."""
 
 
 class GaussianLearner:
@@ -35,6 +50,8 @@ class GaussianLearner:
         self._sentences = sentences
         self._calibration = calibration
         self._pool = Pool(sentences.width)
+        self._prior: Prior | None = None
+        self._in_prior: frozenset[int] = frozenset()
         self.threshold: float | None = calibration.threshold
         # N-grams alone give lower cosines and a rougher order of neighbours.
         self._neighbours, self._sharpness = (64, 3.0) if sentences.encoder.width else (128, 1.0)
@@ -77,14 +94,28 @@ class GaussianLearner:
         )
 
     def forget_one(self, lesson_id: int) -> None:
+        # Weights cannot forget one lesson, so they go until the next consolidation.
+        if self._pool.row_of[lesson_id] in self._in_prior:
+            self._adopt(None)
         self._pool.remove(lesson_id)
 
-    def consolidate(self) -> None:
-        """Nothing to mend: no prediction depends on when a lesson came."""
+    def consolidate(self, labels: Mapping[str, Label]) -> None:
+        """Fits the prior anew, if enough lessons depend on their dialogue."""
+        pool = self._pool
+        ids = np.array([each for each in pool.row_of if each >= 0], np.int64)
+        rows = np.array([pool.row_of[each] for each in ids.tolist()], np.int64)
+        bound = (pool.kinds[rows] == BOUND).sum()
+        if bound < max(_BOUND_FOR_PRIOR, _BOUND_SHARE * len(rows)):
+            self._adopt(None)
+        else:
+            answers = [pool.labels[row] for row in rows]
+            self._adopt(Prior.fit(ids, pool.vectors[rows], pool.views[rows], answers, labels))
 
     def to_state(self) -> State:
         calibration = dataclasses.asdict(self._calibration)
+        prior = vars(self._prior) if self._prior else {}
         return {
+            **{f"prior.{name}": value for name, value in prior.items()},
             "rarity": self._sentences.rarity,
             "calibration": calibration,
         } | self._pool.to_state()
@@ -95,7 +126,13 @@ class GaussianLearner:
     ) -> "GaussianLearner":
         self = cls(SentenceVectors(encoder, state["rarity"]), Calibration(**state["calibration"]))
         self._pool.append(Rows(*(state[each.name] for each in dataclasses.fields(Rows))))
+        if "prior.names" in state:
+            self._adopt(Prior(*(state[f"prior.{each.name}"] for each in dataclasses.fields(Prior))))
         return self
+
+    def _adopt(self, prior: Prior | None) -> None:
+        ids = prior.trained_on.tolist() if prior else ()
+        self._prior, self._in_prior = prior, frozenset(self._pool.row_of[each] for each in ids)
 
     def _embed(self, query: Query) -> np.ndarray:
         return self._sentences.embed_one(without_numbering(query.text))
@@ -111,20 +148,47 @@ class GaussianLearner:
         if _depends_on_context(kernel, labels, pool.kinds[rows]):
             views = embed_context(query, self._sentences)
             in_context = (self._views(rows, views) != views)[:, SITUATION].any()
+        if in_context and self._prior:
+            return self._by_rule(self._prior, query, rows, kernel, views)
         if in_context:
             rows = pool.nearest(vector, views, self._neighbours)
             names, labels = self._labels(rows)
             around = np.stack([*self._views(rows, views), views], axis=1).astype(np.float32) / UNIT
             kernel = with_context(self._text_kernel(rows, vector), around, labels)
         means = posterior_means(kernel, labels)
+        witness = rows[np.where(labels == means.argmax(), kernel[-1, :-1], -np.inf).argmax()]
+        return self._ranked(names, means, self._astray(query, witness))
+
+    def _by_rule(
+        self, prior: Prior, query: Query, rows: np.ndarray, kernel: np.ndarray, views: np.ndarray
+    ) -> Estimate:
+        """Eq. 2.38: the prior's strengths, moved by its errors on the lessons that it never saw."""
+        pool = self._pool
+        fresh = np.array([row not in self._in_prior for row in rows.tolist()])
+        around = np.concatenate([self._views(rows, views), views[None]])
+        vectors = np.vstack([pool.vectors[rows[fresh]], self._embed(query)])
+        expected = prior.strengths(vectors, around[np.append(fresh, True)])
+        numbers = {name: number for number, name in enumerate(prior.names)}
+        labels = [numbers.setdefault(pool.labels[row], len(numbers)) for row in rows[fresh]]
+        means = np.zeros(len(numbers))
+        # A network is as sure of a strange message as of a known one.
+        means[: len(prior.names)] = expected[-1] * min(kernel[-1, :-1].max() / _WELL_KNOWN, 1)
+        if labels:
+            weights = influences(with_plain_context(kernel, around / np.float32(UNIT)))[fresh]
+            np.add.at(means, labels, weights)
+            means[: len(prior.names)] -= weights @ expected[:-1]
+        asked_before = (around[:-1, LAST_REPLY] == views[LAST_REPLY]).all(axis=1).any()
+        astray = not asked_before and answers_a_question(query)
+        return dataclasses.replace(self._ranked(list(numbers), means, astray), by_rule=True)
+
+    def _ranked(self, names: Sequence[str], means: np.ndarray, astray: bool) -> Estimate:
         order = np.argsort(-means, kind="stable")[:RANKING_LENGTH]
-        witness = rows[np.where(labels == order[0], kernel[-1, :-1], -np.inf).argmax()]
         leaders = [names[each] for each in order]
         chances = self._calibration.probabilities(means[order])
         return Estimate(
             tuple(zip(leaders, chances.tolist(), strict=True)),
             dict(zip(leaders, means[order].tolist(), strict=True)),
-            "unfamiliar" if means[order[0]] < _FAMILIAR or self._astray(query, witness) else None,
+            "unfamiliar" if astray or means[order[0]] < _FAMILIAR else None,
         )
 
     def _astray(self, query: Query, row: int) -> bool:

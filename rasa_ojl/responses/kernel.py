@@ -37,9 +37,19 @@ def with_context(kernel: np.ndarray, views: np.ndarray, labels: np.ndarray) -> n
     return kernel * np.exp(-np.tensordot(weights, distances, 1))
 
 
+def with_plain_context(kernel: np.ndarray, views: np.ndarray) -> np.ndarray:
+    """Like `with_context`, at the starting weights. `views` holds those of each message."""
+    scaled = (views * np.sqrt(KERNEL_WEIGHTS)[:, None]).reshape(len(views), -1)
+    return kernel * np.exp(scaled @ scaled.T - KERNEL_WEIGHTS.sum())
+
+
+def influences(kernel: np.ndarray) -> np.ndarray:
+    """Eq. 2.25: the weight of each neighbour's target in the query's mean."""
+    return np.linalg.solve(_with_noise(kernel[:-1, :-1]), kernel[-1, :-1])
+
+
 def posterior_means(kernel: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Eq. 2.25, for each label."""
-    return np.bincount(labels, np.linalg.solve(_with_noise(kernel[:-1, :-1]), kernel[-1, :-1]))
+    return np.bincount(labels, influences(kernel))
 
 
 def _with_noise(covariance: np.ndarray) -> np.ndarray:

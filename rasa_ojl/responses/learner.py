@@ -8,7 +8,7 @@ import numpy as np
 
 from rasa_ojl.records import Query
 from rasa_ojl.responses.archive import State
-from rasa_ojl.responses.records import Lesson, Ranking
+from rasa_ojl.responses.records import Label, Lesson, Ranking
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Estimate:
     """The evidence for the leading labels, from about 0 to about 1."""
     doubt: str | None = None
     """The learner's own reason to refuse."""
+    by_rule: bool = False
+    """Learned rules judged the context, which outweighs a like message in another dialogue."""
 
     def margin(self, label: str) -> float:
         """How far `label` leads every other, from 0 to just under 1."""
@@ -40,7 +42,7 @@ class Learner(Protocol):
 
     def forget_one(self, lesson_id: int) -> None: ...
 
-    def consolidate(self) -> None:
+    def consolidate(self, labels: Mapping[str, Label]) -> None:
         """Mends by replay whatever learning one lesson at a time has left undone."""
 
     def to_state(self) -> State: ...

@@ -8,6 +8,7 @@ from rasa_ojl.records import Query
 from rasa_ojl.text import MAX_CHARS, key, sentence_key, words
 
 _PLACEHOLDER = regex.compile(r"\$([^\W\d][\w.-]*?)(_\d+)?\$")
+_SENTENCE_BREAK = regex.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=.)")
 _QUESTION_MARKS = ("?", "？", "؟")
 _KEYBOARD_MASH = regex.compile(
     r"asdf|sdfg|dfgh|fghj|ghjk|hjkl|qwer|zxcv|xcvb|cvbn|vbnm|^([a-z])\1{3,}$"
@@ -27,8 +28,17 @@ def placeholders(text: str) -> frozenset[str]:
     return frozenset(match[0] for match in _PLACEHOLDER.finditer(text, endpos=MAX_CHARS))
 
 
+@lru_cache(maxsize=4096)
+def placeholder_type(placeholder: str) -> str:
+    return _PLACEHOLDER.sub(r"\1", placeholder)
+
+
 def last_reply(query: Query) -> str:
     return next((turn.text for turn in reversed(query.history) if turn.speaker == "bot"), "")
+
+
+def sentences_of(text: str) -> list[str]:
+    return _SENTENCE_BREAK.split(text[:MAX_CHARS].strip())
 
 
 def without_numbering(text: str) -> str:
@@ -70,6 +80,11 @@ def stands_alone(query: Query, answer: str = "") -> bool:
     # A question in the opening exchange is "how can I help?", which prompts nothing in particular.
     prompted = len(query.history) > 2 and _asks(last_reply(query))
     return len(telling) >= (3 if prompted else 2)
+
+
+def answers_a_question(query: Query) -> bool:
+    """Whether the message takes its meaning from what the bot has just asked."""
+    return _asks(last_reply(query)) and not stands_alone(query)
 
 
 def _asks(text: str) -> bool:

@@ -7,8 +7,12 @@ from itertools import islice
 from random import Random
 from typing import Protocol
 
+from rasa_ojl.learning.config import Retraining as Schedule
 from rasa_ojl.records import Query
 from rasa_ojl.responses.records import Decision, Label, Lesson, Verdict
+from rasa_ojl.responses.responder import Responder
+
+_GROWTH = 0.2
 
 
 class Student(Protocol):
@@ -49,6 +53,26 @@ class Summary:
         humans = sum(outcome.needed_human for outcome in outcomes)
         accuracy = sum(rights) / len(rights) if rights else None
         return cls(len(outcomes), len(rights), accuracy, humans / max(len(outcomes), 1))
+
+
+class Retraining:
+    """A responder that is consolidated from time to time, as the learner process does.
+
+    The pauses grow with the lessons held, to keep long streams quick.
+    """
+
+    def __init__(self, responder: Responder) -> None:
+        self._responder = responder
+        self._due = Schedule.questions
+
+    def query_many(self, queries: Sequence[Query], turn_ids: Sequence[str]) -> list[Decision]:
+        return self._responder.query_many(queries, turn_ids)
+
+    def learn_many(self, lessons: Sequence[Lesson]) -> None:
+        self._responder.learn_many(lessons)
+        if (held := len(self._responder.lesson_ids)) >= self._due:
+            self._responder.consolidate()
+            self._due = held + max(Schedule.questions, int(_GROWTH * held))
 
 
 def run_stream(

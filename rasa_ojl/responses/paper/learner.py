@@ -1,7 +1,7 @@
 """The paper's learner: one gradient step for each batch of lessons, and no replay."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from rasa_ojl.responses.archive import State
 from rasa_ojl.responses.learner import Estimate
 from rasa_ojl.responses.paper import network, tokens
 from rasa_ojl.responses.paper.uncertainty import refusal
-from rasa_ojl.responses.records import RANKING_LENGTH, Lesson
+from rasa_ojl.responses.records import RANKING_LENGTH, Label, Lesson
 from rasa_ojl.responses.settings import ResponderSettings
 
 _FEWEST_LABELS = 4
@@ -51,7 +51,7 @@ class PaperLearner:
         self = cls(settings)
         for example in examples:
             self._add(example.id, _pair(example))
-        self.consolidate()
+        self.consolidate({})
         return self
 
     def embed_many(self, queries: Sequence[Query]) -> np.ndarray:
@@ -93,7 +93,7 @@ class PaperLearner:
             del self._responses[pair.label], self._words[pair.label]
         self._encoded = None
 
-    def consolidate(self) -> None:
+    def consolidate(self, labels: Mapping[str, Label]) -> None:
         """Trains anew on the pool, which leaves nothing of a forgotten lesson in the weights."""
         self._reset()
         random = np.random.default_rng(self._settings.seed)

@@ -45,7 +45,9 @@ PAGE = """\
 <h2>Settings</h2>
 <table>
 {% for name, value in settings.items() if value is not none -%}
-<tr><td>{{ name }}</td><td>{{ value }}</td></tr>
+<tr><td>{{ name }}</td>
+<td>{{ value | join(", ") if value is sequence and value is not string and value is not mapping
+  else value }}</td></tr>
 {% endfor %}</table>
 </section>
 </html>

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import PaperSettings, ResponderSettings
@@ -11,7 +12,7 @@ from rasa_ojl.simulation.responses.embedding_map import embedding_map
 from rasa_ojl.simulation.responses.measures import Course, Scores, window_count
 from rasa_ojl.simulation.responses.plan import ABLATIONS, DEFAULT, PAPER, RIVALS, SUPERVISED, Plan
 from rasa_ojl.simulation.responses.rivals import Rival
-from rasa_ojl.simulation.stream import Outcome, Student, run_stream
+from rasa_ojl.simulation.stream import Outcome, Retraining, Student, run_stream
 
 _PAPER_BATCH = 32
 
@@ -33,7 +34,6 @@ class Result:
 class Experiment:
     def __init__(self, plan: Plan, task: Task, seed: int) -> None:
         self._plan, self._task, self._seed = plan, task, seed
-        self._human_turns: list[bool] = []
 
     def run(self) -> list[Result]:
         """Ablations, rivals and maps are for the last task alone, and maps for one seed."""
@@ -60,16 +60,18 @@ class Experiment:
 
     def _responder(self, system: str) -> Result:
         task, responder = self._task, self._untrained(system)
+        student: Student = Retraining(responder) if system == DEFAULT else responder
         batch = 1 if system == DEFAULT else _PAPER_BATCH
-        stream = self._play(responder, task.stream, batch)
+        stream = self._play(student, task.stream, batch)
         if system == DEFAULT:
-            self._human_turns = [each.needed_human for each in stream]
+            human_turns = [each.needed_human for each in stream]
+            self._make_rival = partial(Rival, embed=responder.embed_many, human_turns=human_turns)
         # Numbers go on from one pass to the next: they name lessons, and seed the checks.
         first = len(task.stream)
-        test = self._play(responder, task.test, batch, first, learning=False)
+        test = self._play(student, task.test, batch, first, learning=False)
         first += len(task.test)
-        frozen = self._play(responder, task.shifted, batch, first, learning=False)
-        learning = self._play(responder, task.shifted, batch, first)
+        frozen = self._play(student, task.shifted, batch, first, learning=False)
+        learning = self._play(student, task.shifted, batch, first)
         points = []
         if not task.shifted and system not in ABLATIONS and self._seed == self._plan.seeds[0]:
             points = embedding_map(responder, task.test or task.stream, test or stream, self._seed)
@@ -77,7 +79,7 @@ class Experiment:
         return Result(system, task.name, self._seed, _course(stream), *scores, map=points)
 
     def _rival(self, system: str) -> Result:
-        rival = Rival(system, self._untrained(DEFAULT).embed_many, self._human_turns, self._seed)
+        rival = self._make_rival(system, seed=self._seed)
         course = _course(self._play(rival, self._task.stream, 1))
         return Result(system, self._task.name, self._seed, course)
 

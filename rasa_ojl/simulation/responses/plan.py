@@ -20,7 +20,7 @@ LEVELS = (1, 2, 3, 4, 5)
 @dataclass(frozen=True)
 class Plan:
     systems: tuple[str, ...] = (DEFAULT,)
-    """In the order of `SYSTEMS`. The default always runs: it sets the rivals' effort."""
+    """In the order of `SYSTEMS`. Rivals need the default, which sets their effort."""
     seeds: tuple[int, ...] = (0,)
     target_error: float = ResponderSettings.target_error
     encoder: str = ResponderSettings.encoder

@@ -46,6 +46,8 @@ def simulate_own(plan: Plan, path: Path, conversations: Sequence[Turns]) -> Repo
 def _simulate(
     plan: Plan, tasks: Callable[[int], Iterable[Task]], data: Mapping[str, Any], notes: list[str]
 ) -> Report:
+    if DEFAULT not in plan.systems:
+        notes = [*notes, "The summary is empty, because --systems leaves out the default."]
     # The matrices are small, so more threads would only spin.
     with threadpool_limits(1):
         runs = [Experiment(plan, task, seed).run() for seed in plan.seeds for task in tasks(seed)]
@@ -54,8 +56,8 @@ def _simulate(
         "Learning responses on the job",
         {**data, **asdict(plan)},
         _summary(found),
-        list(tables_of(found)),
-        list(plots_of(found)),
+        tables_of(found),
+        [plot for plot in plots_of(found) if plot.curves],
         notes,
     )
 

@@ -21,14 +21,14 @@ Row = tuple[str, str, str]
 """A row's name, its system, and the part of the result that it shows."""
 
 
-def tables_of(found: Findings) -> Iterator[Table]:
-    yield _stream(found)
-    if len(found.runs(DEFAULT, found.last_task)) > 1:
-        yield _seeds(found)
+def tables_of(found: Findings) -> list[Table]:
+    """Leaves out those that none of the chosen systems has a row in."""
+    tables = [_stream(found), _seeds(found)]
     if len(found.tasks) > 1:
-        yield from _shift(found)
+        tables += _shift(found)
     if found.systems(found.last_task, "test"):
-        yield from _from_nothing(found)
+        tables += _from_nothing(found)
+    return [table for table in tables if table.rows]
 
 
 def _stream(found: Findings) -> Table:
@@ -52,7 +52,8 @@ def _seeds(found: Findings) -> Table:
     rows = [
         [system, run.seed, *attrgetter(*_STREAM_COLUMNS.values())(run)]
         for system in (DEFAULT, PAPER)
-        for run in found.runs(system, found.last_task)
+        if len(runs := found.runs(system, found.last_task)) > 1
+        for run in runs
     ]
     columns = ["System", "Seed", *_STREAM_COLUMNS]
     note = "Every other table gives the mean over these seeds."
