@@ -71,7 +71,8 @@ class Assistant:
     def repair(self, heard: Example, rephrase: str) -> Proposal | None:
         repeated = {match[2] for match in self._oracle.longest(tokenize(rephrase))}
         for _, _, mention in list(self._oracle.longest(tokenize(heard.text))):
-            if mention in repeated and self._oracle.pop(key(mention.text), None):
+            if mention in repeated:
+                self._oracle.pop(key(mention.text), mention)
                 self.know([mention])
         return propose(heard, rephrase, self.reader)
 

@@ -27,14 +27,14 @@ def report_of(studies: Sequence[Study], settings: Mapping[str, Any], notes: list
     means = {row: {n: fmean(s[n] for s in seeds) for n in names} for row, seeds in ends.items()}
     initial, best = means["Initial"], means[_SUPERVISED]
 
-    f1_rows = [
+    f1_rows: list[Sequence[Any]] = [
         (row, *scores.values(), gap_recovered(initial, scores, best))
         for row, scores in means.items()
     ]
     columns = ("Model", *names, "Gap recovered")
     tables = [Table("f1", "F1 at the end", columns, f1_rows, formats={columns[-1]: ".1%"})]
     if len(studies) > 1:
-        spreads = [
+        spreads: list[Sequence[Any]] = [
             (row, *(stdev(scores[name] for scores in seeds) for name in names))
             for row, seeds in ends.items()
         ]
