@@ -14,10 +14,12 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
+import psutil
 import sqlalchemy as sa
 
 from rasa_ojl.learning import kinds
@@ -115,14 +117,17 @@ def fill(database: Database, lesson_count: int, ticket_count: int) -> None:
             write.execute(table.insert(), values)
 
 
-def timed(work: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
-
-
-def report(name: str, times: list[float]) -> None:
-    print(f"| {name} | {median(times):.0f} | {max(times):.0f} |", flush=True)
+def report(server: Server, name: str, work: Callable[[], Any]) -> float:
+    """Prints a row, and returns the slowest time. CPU time is not inflated by a busy machine."""
+    process, times = psutil.Process(server.process.pid), []
+    before = sum(process.cpu_times()[:2])
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    cpu = 1000 * (sum(process.cpu_times()[:2]) - before) / REPEATS
+    print(f"| {name} | {median(times):.0f} | {max(times):.0f} | {cpu:.0f} |", flush=True)
+    return max(times)
 
 
 def measure(server: Server, ticket_count: int) -> bool:
@@ -130,25 +135,22 @@ def measure(server: Server, ticket_count: int) -> bool:
         for path in PAGES[page]:
             server.api(path.format(last_tickets=max(ticket_count - 100, 0)))
 
-    def chat() -> list[float]:
-        return [timed(lambda: server.say(phrase(2), "I want a cake")) for _ in range(2 * REPEATS)]
+    def chat() -> None:
+        server.say(phrase(2), "I want a cake")
 
     def browse() -> None:
         while not stop.is_set():
             for page in PAGES:
                 load(page)
 
-    print("| Page | Median, ms | Slowest, ms |\n|---|---|---|")
+    print("| Page | Median, ms | Slowest, ms | Server CPU, mean ms |\n|---|---|---|---|")
     chat()
-    report("Chat turn, console idle", chat())
-    slowest = 0.0
-    for page in PAGES:
-        report(page, times := [timed(lambda page=page: load(page)) for _ in range(REPEATS)])  # type: ignore[misc]
-        slowest = max(slowest, *times)
+    report(server, "Chat turn, console idle", chat)
+    slowest = max(report(server, page, partial(load, page)) for page in PAGES)
     stop, browsing = threading.Event(), threading.Thread(target=browse)
     browsing.start()
     try:
-        report("Chat turn, pages loaded without pause", chat())
+        report(server, "Chat turn, while pages load without pause", chat)
     finally:
         stop.set()
         browsing.join()

@@ -172,7 +172,7 @@ def _add_knowledge(route: Router) -> None:
     @route("GET", f"/sources/{ID}")
     def get_source(request: Request, operator: str, id: str) -> Any:
         source = Knowledge(database(), operator).source(int(id))
-        return {"sender": source.sender, "transcript": serving.conversation(request.app, source)}
+        return {"sender": source.sender, "transcript": serving.conversation(request, source)}
 
     @route("GET", "/vocabulary")
     def vocabulary(request: Request, operator: str) -> Any:

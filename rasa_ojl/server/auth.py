@@ -61,6 +61,7 @@ def operator_route(handler: Callable[..., Any]) -> Route:
 
     @wraps(handler)
     async def route(request: Request, **path: Any) -> Any:
+        request.ctx.loop = asyncio.get_running_loop()  # For a handler that has to call on Rasa.
         return await asyncio.to_thread(guarded, request, **path)
 
     return json_route(route)

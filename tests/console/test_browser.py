@@ -142,6 +142,60 @@ def test_a_personal_answer_is_not_taught_until_it_is_vouched_for(visit, token, s
     assert text in [each.text for each in stock.shared(store, "answer")]
 
 
+def test_held_answers_checks_and_conflicts_are_reviewed(visit, token, store):
+    stock.answer(store, "who do I complain to?", "Hi Sam, tell the manager.")
+    options = [stock.candidate(stock.answer(store, "tea?", t), t) for t in ("Brew it.", "Stew it.")]
+    stock.check(store, "what about tea?", *options)
+    right, wrong = stock.correct(store, "ned", Mention("yule", "event"), Mention("Yule", "meal"))
+    operator = visit("#/review", token)
+    held = operator.get_by_role("article", name="who do I complain to?")
+    held.get_by_label("Answer").fill("Tell the manager.")
+    button(held, "Approve").click()
+    button(operator.get_by_role("dialog"), "Teach").click()
+    expect(held).to_have_count(0)
+    assert "Tell the manager." in [each.text for each in stock.shared(store, "answer")]
+
+    operator.get_by_role("link", name="Answers to check").click()
+    operator.get_by_role("article", name="what about tea?").focus()
+    operator.keyboard.press("x")
+    operator.keyboard.press("2")
+    expect(operator.get_by_text("Marked as wrong")).to_be_visible()
+    assert stock.shared(store, "question")[-1].body["label"] == options[1]["id"]
+
+    operator.get_by_role("link", name="Conflicts").click()
+    conflict = operator.get_by_role("article", name="yule")
+    button(conflict, "Approve only this").first.click()
+    expect(conflict).to_have_count(0)
+    assert [stock.row(store, i).status for i in (right, wrong)] == ["shared", "withdrawn"]
+
+
+def test_an_answer_is_edited_ended_withdrawn_restored_and_merged(visit, token, store):
+    answer, other = (stock.answer(store, f"{t} jam?", t) for t in ("Boil it.", "Simmer it."))
+    operator = visit(f"#/knowledge/{answer}", token, timezone_id="Asia/Tokyo")
+    dialog = operator.get_by_role("dialog")
+
+    def change(action, confirm, label=None, value=None):
+        button(operator, action).click()
+        if label:
+            dialog.get_by_label(label).fill(value)
+        if action == "Merge":
+            expect(dialog.get_by_role("radio")).to_have_count(1)
+            dialog.get_by_role("radio").check()
+        button(dialog, confirm).click()
+        expect(dialog).to_have_count(0)
+        return stock.row(store, answer)
+
+    assert change("Edit", "Save", "Answer", "Boil it hard.").text == "Boil it hard."
+    assert (
+        change("Set an end", "Save", "Withdraw it on", "2100-01-01T09:00").expires_at == 4102444800
+    )
+    assert change("Withdraw", "Withdraw").status == "withdrawn"
+    button(operator, "Restore").click()
+    change("Merge", "Merge", "Find the answer", "simmer")
+    expect(operator.get_by_role("heading", name=f"Lesson {other}")).to_be_attached()
+    expect(operator.get_by_label("Open item")).to_contain_text("Boil it. jam?")
+
+
 def test_markup_stays_text_and_nothing_overflows_a_phone(visit, token, store):
     long = HOSTILE + "w" * 200
     answer = stock.answer(store, long, long, sender=HOSTILE)

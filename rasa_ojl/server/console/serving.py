@@ -44,10 +44,10 @@ def vocabulary() -> Vocabulary:
     return Vocabulary(list(dict.fromkeys(signed)), names, reader.knowledge)
 
 
-def conversation(app: Any, source: Any) -> list[dict[str, Any]]:
+def conversation(request: Any, source: Any) -> list[dict[str, Any]]:
     """The exchanges around a lesson's source. Call it off the event loop."""
-    retrieval = app.ctx.agent.tracker_store.retrieve_full_tracker(source.sender)
-    tracker = asyncio.run_coroutine_threadsafe(retrieval, app.loop).result()
+    retrieval = request.app.ctx.agent.tracker_store.retrieve_full_tracker(source.sender)
+    tracker = asyncio.run_coroutine_threadsafe(retrieval, request.ctx.loop).result()
     events = dialogue.as_json(tracker.events if tracker else ())
     said = list(dialogue.exchanges(e for e in events if e["event"] in ("user", "bot")))
     places = [i for i, exchange in enumerate(said) if exchange.id == source.message_id]
