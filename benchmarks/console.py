@@ -3,10 +3,11 @@
 python -m benchmarks.console [--lessons N] [--tickets N] [--assistant TRAINED_COOKING_STARTER]
 
 The store is synthetic, and is served by a real `rasa ojl run` in a temporary folder. A page's time
-is that of all the requests behind it, one after another.
+is that of all the requests behind it, one after another. Linux only.
 """
 
 import argparse
+import os
 import random
 import shutil
 import sys
@@ -19,7 +20,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import psutil
 import sqlalchemy as sa
 
 from rasa_ojl.learning import kinds
@@ -117,15 +117,19 @@ def fill(database: Database, lesson_count: int, ticket_count: int) -> None:
             write.execute(table.insert(), values)
 
 
+def cpu_seconds(server: Server) -> float:
+    user, system = Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def report(server: Server, name: str, work: Callable[[], Any]) -> float:
     """Prints a row, and returns the slowest time. CPU time is not inflated by a busy machine."""
-    process, times = psutil.Process(server.process.pid), []
-    before = sum(process.cpu_times()[:2])
+    before, times = cpu_seconds(server), []
     for _ in range(REPEATS):
         start = time.perf_counter()
         work()
         times.append(1000 * (time.perf_counter() - start))
-    cpu = 1000 * (sum(process.cpu_times()[:2]) - before) / REPEATS
+    cpu = 1000 * (cpu_seconds(server) - before) / REPEATS
     print(f"| {name} | {median(times):.0f} | {max(times):.0f} | {cpu:.0f} |", flush=True)
     return max(times)
 
