@@ -17,7 +17,7 @@ from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.tagger.settings import TaggerSettings
 
 VARIANTS = {"memory": "Memory only", "rpm": "RPM", "rm": "RM"}
-_LONG_STREAM = 3000
+_LONG_STREAM = 500
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def study(
     conditions: Conditions,
 ) -> Study:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as aside:
-        # On a long stream this takes minutes, which are worth another process.
+        # On all but a short stream, this takes long enough to be worth another process.
         long = len(experiment.stream) >= _LONG_STREAM
         supervised = aside.submit(_supervised, experiment, settings) if long else None
         with progress("Initial model", 1, "model") as advance:
