@@ -7,14 +7,17 @@ do nothing; the assistant of `rasa init` is run as well. All work is done in tem
 """
 
 import argparse
-import re
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+from rasa.cli.utils import validate_files
+from rasa.shared.importers.importer import TrainingDataImporter
 
 from rasa_ojl.cli.adoption.assistant import Assistant
 from rasa_ojl.cli.common import print_table
@@ -30,7 +33,15 @@ from rasa_sdk.events import ActionExecuted, SessionStarted
 def stub(name):
     begins = name == "action_session_start"
     events = [SessionStarted(), ActionExecuted("action_listen")] if begins else []
-    return type(name, (Action,), dict(name=lambda self: name, run=lambda self, *_: events))
+
+    class Stub(Action):
+        def name(self):
+            return name
+
+        def run(self, dispatcher, tracker, domain):
+            return list(events)
+
+    return Stub
 
 
 STUBS = [stub(name) for name in {names}]
@@ -49,10 +60,19 @@ def prepare(source: Path, folder: Path) -> Assistant:
     return stock
 
 
-def validation(folder: Path) -> tuple[int, set[str]]:
-    """The exit code, and the warnings."""
-    done = rasa(folder, "data", "validate", check=False)
-    return done.returncode, set(re.findall(r"UserWarning: (.*)", done.stderr))
+def validation(folder: Path) -> tuple[bool, set[str]]:
+    """Whether the checks of `rasa data validate` fail, and their warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        importer = TrainingDataImporter.load_from_config(
+            str(folder / "config.yml"), str(folder / "domain.yml"), [str(folder / "data")]
+        )
+        try:
+            validate_files(fail_on_warnings=False, max_history=None, importer=importer)
+            fails = False
+        except SystemExit:
+            fails = True
+    return fails, {str(each.message) for each in caught if each.category is UserWarning}
 
 
 def opening_rules(stock: Assistant) -> Iterator[tuple[str, list[str]]]:
@@ -117,10 +137,10 @@ def adopt(source: Path, folder: Path, epochs: int | None) -> list[str]:
     stock = prepare(source, folder)
     rules, examples = list(opening_rules(stock)), stock.examples
     annotated = [message for data in stock.nlu_files.values() for message in data.entity_examples]
-    code_before, warned_before = validation(folder)
+    failed_before, warned_before = validation(folder)
     ojl(folder, "add", "--yes")
     unchanged = "Nothing to change" in ojl(folder, "add", "--yes").stdout
-    code, warned = validation(folder)
+    fails, warned = validation(folder)
     foreign = [warning for warning in warned - warned_before if "ojl_" not in warning]
     if epochs:
         config = folder / "config.yml"
@@ -132,7 +152,7 @@ def adopt(source: Path, folder: Path, epochs: int | None) -> list[str]:
         answered = learns_answer(server)
     return [
         "yes" if unchanged else "NO",
-        "none" if code <= code_before and not foreign else f"NO: {code} {foreign}",
+        "none" if fails <= failed_before and not foreign else f"NO: {foreign}",
         str(len(warned - warned_before)),
         f"NO: {failed}" if failed else f"{len(rules)} of {len(rules)}",
         {True: "yes", False: "NO", None: "no entities"}[corrected],

@@ -1,6 +1,7 @@
 """Reads an assistant's files, finding them as Rasa does."""
 
 import argparse
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,7 +83,10 @@ class Assistant:
     @cached_property
     def nlu_files(self) -> dict[Path, TrainingData]:
         paths = [Path(relpath(p)) for p in get_data_files(str(self.path("data")), lambda _: True)]
-        found = {path: read_nlu_file(path) for path in paths}
+        # Training gives the same warnings, and here they would bury the result.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            found = {path: read_nlu_file(path) for path in paths}
         return {path: data for path, data in found.items() if data is not None}
 
     @property
