@@ -70,7 +70,7 @@ class Postgres(Service):
 
     def __init__(self, fsync=False):
         self.fsync = fsync
-        initdb = [program("initdb"), "data", "-U", "ojl", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        initdb = [program("initdb"), "data", "-U", "root", "-A", "trust", "-E", "UTF8", "--no-sync"]
         super().__init__()
         subprocess.run(initdb, user=self.user, cwd=self.folder, check=True, capture_output=True)
         self._numbers = itertools.count(1)
@@ -79,11 +79,11 @@ class Postgres(Service):
         address = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
         return [program("postgres"), "-D", "data", *address, f"--fsync={self.fsync}"]
 
-    def url(self, name):
-        return f"postgresql://ojl@127.0.0.1:{self.port}/{name}"
+    def url(self, name, user):
+        return f"postgresql://{user}@127.0.0.1:{self.port}/{name}"
 
     def execute(self, statement):
-        connection = psycopg2.connect(self.url("postgres"))
+        connection = psycopg2.connect(self.url("postgres", "root"))
         connection.autocommit = True
         connection.cursor().execute(statement)
         connection.close()
@@ -93,9 +93,11 @@ class Postgres(Service):
         return True
 
     def new_database(self):
+        """With an owner who is no superuser, as in production."""
         name = f"ojl{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+        self.execute(f"CREATE USER {name} PASSWORD 'change-me'")
+        self.execute(f"CREATE DATABASE {name} OWNER {name}")
+        return self.url(name, f"{name}:change-me")
 
 
 class Redis(Service):

@@ -14,17 +14,25 @@ from typing import Any
 import sqlalchemy as sa
 
 from rasa_ojl.errors import DataError, LimitError
-from rasa_ojl.store import versions
+from rasa_ojl.store import derived, versions
 from rasa_ojl.store.database import Write
-from rasa_ojl.store.tables import ERASED, PENDING, SHARED, WITHDRAWN, audit, evidence, lessons
+from rasa_ojl.store.tables import (
+    BY_KNOWLEDGE,
+    BY_VOTES,
+    ERASED,
+    PENDING,
+    SHARED,
+    WITHDRAWN,
+    audit,
+    evidence,
+    lessons,
+)
 
 CORRECTION, CARRY_ON, OPERATOR, REVOKED = "correction", "carry_on", "operator", "revoked"
 """Kinds of evidence. What an operator has `revoked` stays on record, and counts for nothing."""
-BY_KNOWLEDGE, BY_VOTES = "(knowledge base)", "(votes)"
 ANONYMOUS = "default"
 """Rasa's id for senders who give none. They have no vote, private memory or queued replies."""
 MAX_SENDER_CHARS = 255
-_SENTENCE = "example"
 
 
 @dataclass(frozen=True)
@@ -152,12 +160,12 @@ def withdraw(write: Write, lesson_id: int, actor: str) -> None:
 
 def withdraw_all(write: Write, lesson_ids: Iterable[int], actor: str) -> None:
     """The versions that were trained on them go too."""
-    was_shared = False
-    for lesson_id in lesson_ids:
-        was_shared |= get(write, lesson_id).shared_at is not None
-        _unshare(write, lesson_id, WITHDRAWN)
-        log(write, actor, "withdrawn", lesson_id)
-    if was_shared:
+    rows = [get(write, lesson_id) for lesson_id in lesson_ids]
+    for row in rows:
+        _unshare(write, row.id, WITHDRAWN)
+        log(write, actor, "withdrawn", row.id)
+    derived.unshare(write, rows)
+    if any(row.shared_at is not None for row in rows):
         versions.purge(write)
 
 
@@ -175,6 +183,7 @@ def revoke_evidence(write: Write, quorum: int, *where: Any) -> set[int]:
 def _weaken(write: Write, quorum: int, where: tuple, statement: Any) -> set[int]:
     touched = set(write.execute(sa.select(evidence.c.lesson_id).where(*where)).scalars())
     write.execute(statement.where(*where))
+    taken_back = []
     for lesson_id in sorted(touched):
         row, this = get(write, lesson_id), lessons.c.id == lesson_id
         kinds = sa.select(evidence.c.kind).where(evidence.c.lesson_id == lesson_id).distinct()
@@ -188,8 +197,11 @@ def _weaken(write: Write, quorum: int, where: tuple, statement: Any) -> set[int]
             _unshare(write, lesson_id, WITHDRAWN)
         elif row.status == WITHDRAWN or _stays_shared(write, row, quorum, only_votes):
             write.update(lessons, this, corrected=not only_votes)
+            continue
         else:
             _unshare(write, lesson_id, PENDING, approved_by=None, corrected=not only_votes)
+        taken_back.append(row)
+    derived.unshare(write, taken_back)
     return touched
 
 
@@ -206,16 +218,6 @@ def _stays_shared(write: Write, row: Any, quorum: int, only_votes: bool) -> bool
 
 
 def _unshare(write: Write, lesson_id: int, status: str, **more: Any) -> None:
-    """Sentences that were shared because they followed from this lesson wait again."""
-    if get(write, lesson_id).status == SHARED:
-        part, whole = evidence.alias(), evidence.alias()
-        same = (part.c.sender == whole.c.sender) & (part.c.message_id == whole.c.message_id)
-        together = (
-            sa.select(whole.c.lesson_id).join(part, same).where(part.c.lesson_id == lesson_id)
-        )
-        derived = lessons.c.kind == _SENTENCE, lessons.c.approved_by == BY_KNOWLEDGE
-        shared = lessons.c.id.in_(together), lessons.c.status == SHARED
-        write.update(lessons, *shared, *derived, status=PENDING, approved_by=None)
     write.update(lessons, lessons.c.id == lesson_id, status=status, taught=write.revision, **more)
 
 

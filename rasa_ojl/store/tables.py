@@ -7,6 +7,7 @@ import sqlalchemy as sa
 metadata = sa.MetaData()
 
 PENDING, SHARED, WITHDRAWN, ERASED = "pending", "shared", "withdrawn", "erased"
+BY_KNOWLEDGE, BY_VOTES = "(knowledge base)", "(votes)"
 
 
 class AnyText(sa.TypeDecorator):

@@ -192,9 +192,9 @@ def discard_damaged(write: Write, version: Version) -> None:
 def drop(write: Write, doomed: Collection[Version], status: str | None = None) -> None:
     """Deletes versions' files. If one was serving, the last good one before it takes over."""
     for version in doomed:
-        emptied = {"files": {}, "trained_on": [], "mastered": []}
-        changes: dict[str, Any] = emptied | ({"status": status} if status else {})
-        write.update(versions, versions.c.id == version.id, **changes)
+        emptied: dict[str, Any] = {"files": {}, "trained_on": [], "mastered": []}
+        this = versions.c.id == version.id
+        write.update(versions, this, status=status or version.status, **emptied)
     for model, base in {(version.model, version.base) for version in doomed}:
         if serving(write, model, base) is None:
             heirs = _clean(write, fallbacks(write, model, base)) or history(write, model, base)

@@ -108,7 +108,7 @@ class Kitchen:
         meant = example(annotated)
         heard = self.heard(sender, meant.text)
         # Whatever the model makes of it, a correction is of something else.
-        heard = Example(meant.text) if heard == meant else heard
+        heard = Example(meant.text) if set(meant.spans) <= set(heard.spans) else heard
         return self.collect(sender, collector.correction(f"m{next(_numbers)}", heard, meant))
 
     def carry_on(self, sender, annotated):

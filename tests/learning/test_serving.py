@@ -2,8 +2,10 @@
 
 import gc
 import sys
+import threading
 import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,9 +13,11 @@ from rasa_ojl.learning import job, triggers, undo, worker
 from rasa_ojl.learning.collector import RETRACTION, Outcome
 from rasa_ojl.learning.live import Live
 from rasa_ojl.store import versions
+from rasa_ojl.store.database import Database
 from rasa_ojl.store.tables import blobs
 from rasa_ojl.store.versions import RESPONSES, SLOTS
 from tests.learning.kitchen import responder_files, tagger_files
+from tests.servers import eventually
 
 SUNDAYS, GIFTS = "do you deliver on sundays", "can you wrap it as a gift"
 
@@ -186,6 +190,33 @@ def test_an_action_server_follows_the_store(kitchen):
     follower.sync()
     assert follower.follow(SLOTS, kitchen.slots.base) is handle
     assert handle.served.reader.knowledge.types("songkran") == {"event"}
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_five_hundred_corrections_start_one_job_at_a_time(kitchen, monkeypatch, tmp_path):
+    log = tmp_path / "jobs"
+    note = f"open({str(log)!r}, 'a').write"
+    code = f"import time; {note}('('); time.sleep(0.2); {note}(')')"
+    monkeypatch.setattr(worker, "_COMMAND", (sys.executable, "-c", code))
+
+    def work():
+        learner = worker.Worker(Database(kitchen.database.address), kitchen.live.config)
+        while not done.wait(0.05):
+            learner.step()
+
+    done = threading.Event()
+    with ThreadPoolExecutor(2) as pool:
+        workers = [pool.submit(work) for _ in range(2)]
+        try:
+            for number in range(500):
+                word = "".join(chr(ord("k") + int(digit)) for digit in f"{number // 3:04}")
+                kitchen.correct(f"user{number}", f"I want a cake for [{word}](event)")
+            eventually(lambda: log.exists() and log.read_text().count(")") > 1)
+        finally:
+            done.set()
+    assert not any(each.exception() for each in workers)
+    assert not log.read_text().replace("()", "")
+    assert kitchen.reads("zoe", "I want a cake with [kkkl](event)")
 
 
 def test_a_learner_that_dies_is_started_again_with_backoff(kitchen, monkeypatch, tmp_path):

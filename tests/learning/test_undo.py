@@ -1,6 +1,7 @@
 """Withdrawing, forgetting and retention."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -30,12 +31,14 @@ def withdraw(kitchen, **scope):
     return undo.withdraw_taught(kitchen.database, kitchen.live.config, Scope(**scope), "olga")
 
 
-def test_a_withdrawn_mention_takes_the_sentences_that_followed_from_it(kitchen):
+@pytest.mark.parametrize("erased", [False, True])
+def test_a_mention_takes_along_the_sentences_that_followed_from_it(kitchen, erased):
     lesson_id = kitchen.share("songkran")
-    kitchen.carry_on("bob", sentence := "something to bake for [songkran](event)")
-    assert kitchen.lesson(example(sentence).text).status == SHARED
-    undo.withdraw(kitchen.database, [lesson_id], "olga")
-    assert not kitchen.rows(lessons, lessons.c.status == SHARED)
+    meant = example("a pie with [eggs](ingredient) and [figs](ingredient) for [Songkran](event)")
+    kitchen.collect("bob", collector.correction("m", replace(meant, spans=meant.spans[1:]), meant))
+    assert kitchen.lesson(meant.text).status == SHARED
+    forget(kitchen, "ann") if erased else undo.withdraw(kitchen.database, [lesson_id], "olga")
+    assert kitchen.lesson(meant.text).status == PENDING
     assert not kitchen.reads("ann", NEW)
 
 

@@ -1,15 +1,21 @@
 """The replicated set-up of docs/deploying.md, with real servers."""
 
 import json
+import resource
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks import kills, replicas
+from rasa_ojl.learning import undo, worker
+from rasa_ojl.store import versions
 from rasa_ojl.store.tables import lessons
 from tests.production.cluster import Cluster
+from tests.production.traffic import Traffic
 from tests.servers import eventually
 from tests.services import bytes_on_disk, postgres, redis_server
 
@@ -62,6 +68,28 @@ def test_under_load_nothing_fails_or_is_lost_or_late(cluster):
         eventually(lambda server=server: health(server)["versions"]["responses"], 240)
 
 
+def test_fifty_swaps_under_load_fail_no_request_and_take_no_memory(cluster):
+    def megabytes():
+        resident = Path(f"/proc/{server.process.pid}/statm").read_text().split()[1]
+        return int(resident) * resource.getpagesize() / 2**20
+
+    server, traffic, sizes = cluster.replicas[0], Traffic(cluster, seed=2), []
+    with cluster.database.lock(worker.LOCK), ThreadPoolExecutor(1) as pool:
+        with cluster.database.read() as connection:
+            learned = versions.serving(connection, versions.RESPONSES).number
+        user = pool.submit(traffic.user, 0, pause=0.5)
+        try:
+            for number in [0, learned] * 25:
+                undo.roll_back(cluster.database, versions.RESPONSES, number, "olga")
+                eventually(lambda n=number: health(server)["versions"]["responses"] == n)
+                sizes.append(megabytes())
+        finally:
+            traffic.stop.set()
+    user.result()
+    assert traffic.counts["probes"] and not traffic.counts["failed"] + traffic.counts["stale"]
+    assert sizes[-1] - sizes[9] < 30
+
+
 def test_metrics_need_a_token_that_opens_nothing_else(cluster):
     one = cluster.replicas[0]
     one.say("waiting", "/ojl_request_human")
@@ -88,7 +116,7 @@ def test_without_the_store_chat_goes_on_and_lessons_are_collected_later(cluster)
         assert health(one)["status"] == "degraded" and metrics(one)["ojl_store_up"] == 0
     eventually(lambda: all(health(server)["status"] == "ok" for server in cluster.replicas))
     assert knows(other, "late", "songkran")
-    assert "songkran" not in cluster.logs() and "Traceback" not in cluster.logs()
+    assert not [word for word in ("songkran", "change-me", "Traceback") if word in cluster.logs()]
 
 
 @pytest.mark.parametrize("chunked", [False, True])

@@ -19,7 +19,7 @@ _ROUNDS_PER_SENDER = 5
 
 class Traffic:
     def __init__(self, cluster, seed=0):
-        self.cluster, self.stop = cluster, threading.Event()
+        self.cluster, self.seed, self.stop = cluster, seed, threading.Event()
         self.counts, self.seconds = Counter(), []
         self.corrections, self.answers, self.replies = set(), set(), {}
         self.received = Counter()
@@ -33,7 +33,9 @@ class Traffic:
         for round_ in itertools.count(number):
             if self.counts["turns"] >= turns or self.stop.wait(pause):
                 return
-            sender = f"user-{number}-{round_ // _ROUNDS_PER_SENDER}-{self.counts['failed']}"
+            sender = (
+                f"user{self.seed}-{number}-{round_ // _ROUNDS_PER_SENDER}-{self.counts['failed']}"
+            )
             one, other = (replicas[(round_ + n) % len(replicas)] for n in (0, 1))
             try:
                 if round_ % 5 == 0:
