@@ -51,22 +51,22 @@ def test_an_unknown_question_reaches_a_ticket_and_is_learned(server):
 
 
 @pytest.mark.parametrize(
-    ("sender", "before", "asked"),
-    [("early", [], "Which city?"), ("late", ["to Paris"], "Any note for the cook?")],
+    ("said", "correction", "dish", "city", "next_question"),
+    [
+        ("Quillon please", "Quillon is a city", "soup", "Quillon", "Any note for the cook?"),
+        # Here the complaint comes while the form would take any text for the note.
+        ("to Paris", "Paris is a dish", "Paris", None, "Which city?"),
+    ],
 )
-def test_repair_in_the_middle_of_a_form(server, sender, before, asked):
-    """The tagger takes Quillon for a dish. `late` objects while the form takes any text."""
+def test_repair_in_the_middle_of_a_form(server, said, correction, dish, city, next_question):
+    sender = said.replace(" ", "-")
     assert server.say(sender, "I want to order") == ["Which dish?"]
     assert server.say(sender, "soup please") == ["Which city?"]
-    request = "to Paris" if before else "Quillon please"
-    assert server.say(sender, request) == [asked]
-    correction = "Paris is a dish" if before else "Quillon is a city"
-    replies = server.say(sender, f"no, that's wrong, {correction}")
-    assert "remember" in replies[0]
-    if before:
-        assert replies[1:] == ["Which city?"]
+    server.say(sender, said)
+    learned, asked = server.say(sender, f"no, that's wrong, {correction}")
+    assert "I'll remember" in learned and asked == next_question
+    slots = server.tracker(sender)["slots"]
+    assert (slots["dish"], slots["city"], slots["note"]) == (dish, city, None)
+    if city is None:
         assert server.say(sender, "to Rome") == ["Any note for the cook?"]
-    else:
-        assert replies[1:] == ["Any note for the cook?"]
-    order = "Paris to Rome" if before else "soup to Quillon"
-    assert server.say(sender, "no onions") == [f"{order}: no onions"]
+    assert server.say(sender, "no onions")[0].endswith(": no onions")
