@@ -1,9 +1,8 @@
 """Saying what was understood, and mending it when the user objects."""
 
-from rasa_sdk.events import ActionExecuted, UserUtteranceReverted
-
 from rasa_ojl.actions import wording
 from rasa_ojl.actions.handoff import call_a_person
+from rasa_ojl.actions.rewind import back_to
 from rasa_ojl.actions.turn import Events, OjlAction, Turn, noted
 from rasa_ojl.errors import OjlError
 from rasa_ojl.learning import dialogue, handoff
@@ -183,5 +182,4 @@ class _Repair:
             REPLAY: heard and heard.to_json(),
         }
         again = {**request.user, "timestamp": None, "text": meant.text, "parse_data": parse}
-        undo = [UserUtteranceReverted(), UserUtteranceReverted()]
-        return [*noted(self.outcomes), *undo, ActionExecuted("action_listen"), again]
+        return [*noted(self.outcomes), *back_to(self.turn, request), again]

@@ -28,6 +28,8 @@ class Turn:
         self.said = dialogue.recent(reversed(tracker.events))
         self.live = runtime().follow()
         self._responses = (domain or {}).get("responses", {})
+        slots = (domain or {}).get("slots", {})
+        self.initial_slots = {name: slot.get("initial_value") for name, slot in slots.items()}
 
     @property
     def now(self) -> dialogue.Exchange:

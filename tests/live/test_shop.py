@@ -85,6 +85,14 @@ def test_repair_in_the_middle_of_a_form(server):
     assert server.say("form2", "ring twice") == ["Ordered ham to Ripon: ring twice"]
 
 
+def test_correcting_an_answer_to_a_form_keeps_the_form(server):
+    assert server.say("inside", "I want to order a pizza") == ["Which topping?"]
+    assert server.say("inside", "a pizza with Thirsk") == ["Which city?"]
+    assert server.say("inside", "no, Thirsk is a city")[1] == "Which topping?"
+    assert server.say("inside", "ham") == ["Any note?"]
+    assert server.say("inside", "ring twice") == ["Ordered ham to Thirsk: ring twice"]
+
+
 def test_existing_faqs_go_on_being_answered(server):
     assert server.say("faq", "what time do you open?") == ["We open at nine."]
     assert server.say("faq", "could I pay with a card?") == ["We take cards and cash."]
