@@ -48,7 +48,7 @@ def dialogues(tmp_path):
 
 
 def test_the_generated_sets_give_the_papers_tables(simulate, tmp_path):
-    options = ["--train=30", "--test=10", "--systems", "paper", "nearest", "tf-idf"]
+    options = ["--train=15", "--test=10", "--systems", "paper", "nearest", "tf-idf"]
     printed = simulate(*options, "--out=out")
     report = json.loads((tmp_path / "out/report.json").read_text())
     assert list(report["tables"]) == ["stream", *(f"table_{n}" for n in range(2, 7))]

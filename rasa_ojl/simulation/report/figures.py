@@ -42,6 +42,11 @@ def _figure(plot: Plot) -> Figure:
     axes.set(xlabel=_literal(plot.x_label), ylabel=_literal(plot.y_label))
     for name in plot.percent:
         getattr(axes, f"{name}axis").set_major_formatter(PercentFormatter(1))
+    if "y" in plot.percent:
+        # A flat line at 100% would otherwise get an axis that runs to 105%.
+        low, high = axes.get_ylim()
+        if axes.dataLim.y1 <= 1:
+            axes.set_ylim(low, min(high, 1 + 0.04 * (1 - low)))
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     if plot.curves:
