@@ -4,6 +4,9 @@ python -m benchmarks.console [--lessons N] [--tickets N] [--assistant TRAINED_CO
 
 The store is synthetic, and is served by a real `rasa ojl run` in a temporary folder. A page's time
 is that of all the requests behind it, one after another. Linux only.
+
+So that the server starts quickly, 19 questions in 20 lead to a response that the assistant does
+not have. The console reads those like any other, but the models do not learn them.
 """
 
 import argparse
@@ -63,7 +66,7 @@ def drafts(total: int) -> Iterator[tuple[Draft, int]]:
     for i in range(answers):
         yield kinds.answer_draft(phrase(14)), i
     for i in range(answers * 10):
-        label = Label(kinds.answer_label_id(i % answers + 1), "")
+        label = Label(kinds.answer_label_id(i % answers + 1) if i % 20 == 0 else "faq/gone", "")
         yield kinds.question_draft(query(), label, None, Source("", str(i), "")), i
     for i in range(answers * 10, total):
         mention, type_ = f"{phrase(1)} {rng.choice(WORDS[:50])}", rng.choice(["event", "meal"])

@@ -19,9 +19,10 @@ _DETAILS = ("type", "spans", "intent", "answer", "label")
 
 def describe_lessons(connection: Any, rows: Collection[Any]) -> list[dict[str, Any]]:
     answers = present_wordings(connection, (row.body.get("label", "") for row in rows))
-    found = {}
+    found: dict[int, dict[str, Any]] = {}
     for row in rows:
-        shown = {name: getattr(row, name) for name in _COLUMNS} | {"votes": 0, "supporters": []}
+        shown: dict[str, Any] = {name: getattr(row, name) for name in _COLUMNS}
+        shown |= {"votes": 0, "supporters": []}
         shown |= {name: row.body[name] for name in _DETAILS if row.body.get(name) is not None}
         if row.kind == kinds.EXAMPLE:
             shown |= {"parts": [], "tokens": [token[1:3] for token in tokenize(row.text)]}

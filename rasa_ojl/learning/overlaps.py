@@ -52,6 +52,8 @@ class Overlaps:
         self._database, self._likeness = database, likeness
         self._lock = threading.Lock()
         self._read_until = 0, 0
+        self._audited = 0
+        self._apart: set[tuple[int, int]] = set()
         self._topic_of: dict[int, int] = {}
         self._topics: dict[int, dict[int, Hashable]] = {}
         self._disputed: set[int] = set()
@@ -64,8 +66,7 @@ class Overlaps:
         with self._lock, self._database.read() as connection:
             deadline = time.monotonic() + SLICE_SECONDS
             complete = self._read(connection, deadline) and self._compare(deadline)
-            kept = sa.select(audit.c.lesson_id, audit.c.detail).where(audit.c.action == _KEPT_APART)
-            apart = {(first, int(second)) for first, second in connection.execute(kept)}
+            apart = self._read_decisions(connection)
             conflicts = (
                 sides
                 for sides in map(self._sides, self._disputed)
@@ -92,11 +93,24 @@ class Overlaps:
                 sides.setdefault(says, []).append(lesson_id)
         return list(sides.values())[:MAX_SIDES]
 
+    def _read_decisions(self, connection: Any) -> set[tuple[int, int]]:
+        last = connection.scalar(sa.select(sa.func.max(audit.c.id))) or 0
+        new = sa.select(audit.c.lesson_id, audit.c.detail).where(
+            audit.c.id > self._audited, audit.c.action == _KEPT_APART, audit.c.detail.isnot(None)
+        )
+        self._apart |= {(first, int(second)) for first, second in connection.execute(new)}
+        self._audited = last
+        return self._apart
+
     def _read(self, connection: Any, deadline: float) -> bool:
-        order = table.c.revision, table.c.id
+        ordered = table.select().order_by(table.c.revision, table.c.id)
         while True:
-            later = table.select().where(sa.tuple_(*order) > self._read_until)
-            rows = connection.execute(later.order_by(*order).limit(_BATCH)).all()
+            # As one condition, an index would not help inside a revision, which may be an import.
+            revision, lesson_id = self._read_until
+            rest = ordered.where(table.c.revision == revision, table.c.id > lesson_id)
+            rows = connection.execute(rest.limit(_BATCH)).all()
+            later = ordered.where(table.c.revision > revision)
+            rows += connection.execute(later.limit(_BATCH - len(rows))).all()
             for row in rows:
                 self._take(row)
                 self._read_until = row.revision, row.id
