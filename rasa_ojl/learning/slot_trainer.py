@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from rasa_ojl.learning import exported, kinds
 from rasa_ojl.learning.config import Retraining
 from rasa_ojl.records import Example
+from rasa_ojl.slots.blend import halfway
 from rasa_ojl.slots.holdout import held_out, mastered, regressions
 from rasa_ojl.slots.memory import Item
 from rasa_ojl.slots.primer import Primer
@@ -57,6 +58,11 @@ def fine_tune_slots(database: Database, version: Version, settings: Retraining) 
     # Anchored to the base, not the parent, so that small losses cannot add up.
     before, after = start.base.tagger.tag_many(check), tagger.tag_many(check)
     faults = regressions(gold, before, after)
+    if faults and not tagger.settings.paper:
+        # It loses less than the fine-tune did, and memory keeps what it has not gained.
+        tagger = halfway(start.parent.tagger, tagger)
+        tuned, after = Reader(tagger, tuned.primer), tagger.tag_many(check)
+        faults = regressions(gold, before, after)
     learned, hard = start.mastered_by(tuned), start.new & start.corrected
     sample = start.of(hard)
     sample = dict(list(sample.items())[:: len(sample) // _COMPARED + 1])

@@ -13,7 +13,7 @@ from rasa_ojl.slots.replay import Pool, Replay, generate
 
 T = TypeVar("T")
 
-_MAX_COLLECTED = 2000
+_MAX_COLLECTED, _MAX_ORIGINAL = 2000, 400
 _FEWEST_GENERATED, _GENERATED_A_LESSON = 200, 2
 _DRILLS, _MAX_DRILLS = 3, 1500
 
@@ -49,7 +49,7 @@ class Syllabus:
             *generate(known, self._pool(self.corrected), drills, replay, seed + 1),
             *_some(_only(Example, self.corrected), _MAX_COLLECTED, seed),
             *_some(_only(Example, self.old), count // 2, seed),
-            *_some(self.primer.corpus.examples, count // 3, seed),
+            *_some(self.primer.corpus.examples, min(count, _MAX_ORIGINAL), seed),
         ]
 
     @staticmethod

@@ -21,7 +21,9 @@ from rasa_ojl.simulation.slots.run import Conditions, run_stream
 from rasa_ojl.simulation.slots.scoreboard import WEIGHTED, Scoreboard, score_once
 from rasa_ojl.simulation.slots.study import files_of, trained
 from rasa_ojl.simulation.slots.users import Noise, User, lie
+from rasa_ojl.slots.blend import halfway
 from rasa_ojl.slots.patterns import Pattern
+from rasa_ojl.slots.tagger.model import Tagger
 from rasa_ojl.slots.tagger.settings import TaggerSettings
 from rasa_ojl.text import key, tokenize
 from tests.learning.kitchen import example
@@ -229,3 +231,15 @@ def test_twenty_colluders_cannot_flip_an_exclusion_and_cost_under_a_point(assist
     _attack(assistant, [f"colluder {n}" for n in range(20)], lies)
     assert assistant.hear("other", honest) == honest
     assert score_once(assistant.reader, SMALL.tests)[WEIGHTED] > before - 1
+
+
+def test_halfway_lies_between_a_tagger_and_its_fine_tune():
+    from rasa_ojl.slots.tagger.training import fine_tune
+
+    parent, meant = Tagger.from_files(files()), example("a dish with [zzyzx](event)")
+    tuned = fine_tune(parent, [meant] * 5, {})
+    chances = [
+        dict(each.rank_types(meant.text, 12, 17))["event"]
+        for each in (parent, Tagger.from_files(halfway(parent, tuned).to_files()), tuned)
+    ]
+    assert chances[0] < chances[1] < chances[2]
