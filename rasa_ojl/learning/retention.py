@@ -30,8 +30,11 @@ def expire(database: Database) -> None:
 
 
 def _expired(connection: Any, now: float) -> list[int]:
-    ids = sa.select(table.c.id).where(table.c.expires_at <= now, table.c.status == lessons.SHARED)
-    return connection.execute(ids).scalars().all()
+    # With the status in the query, SQLite would take its index and read every shared lesson.
+    rows = connection.execute(
+        sa.select(table.c.id, table.c.status).where(table.c.expires_at <= now)
+    )
+    return [row.id for row in rows if row.status == lessons.SHARED]
 
 
 def sweep(database: Database, settings: Retention, now: float | None = None) -> None:

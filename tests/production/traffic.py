@@ -42,8 +42,9 @@ class Traffic:
                     self._ask_a_person(sender, one, other)
                 else:
                     self._correct(sender, one, other, approve=round_ % 5 == 1)
-            except (requests.RequestException, AssertionError, StoreError):
+            except (requests.RequestException, AssertionError, StoreError) as error:
                 self._count("failed")
+                self._count(f"failed with {type(error).__name__}")
                 self.stop.wait(1)
 
     def _count(self, name):
@@ -67,9 +68,11 @@ class Traffic:
 
     def _correct(self, sender, one, other, approve):
         word = self._words.pop()
-        probe, understood = f"a tart with {word} please", f"{word} (event)"
-        self.say(one, sender, f"I want a cake with {word}")
-        if "I'll remember" not in self.say(other, sender, f"{word} is an event"):
+        # After a few versions the tagger takes made-up words for events by itself.
+        heard = self.say(one, sender, f"I want a cake with {word}")
+        type_ = "ingredient" if f"{word} (event)" in heard else "event"
+        probe, understood = f"a tart with {word} please", f"{word} ({type_})"
+        if "I'll remember" not in self.say(other, sender, f"{word} is an {type_}"):
             return self._count("unacknowledged")
         self.corrections.add(word)
         self._expect(understood, self.say(one, sender, probe))
