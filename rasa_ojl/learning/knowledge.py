@@ -118,4 +118,6 @@ class Knowledge:
 
 
 def _glob_class(options: list[str]) -> str:
-    return options[0] if len(options) == 1 and options[0] not in "*?[" else f"[{''.join(options)}]"
+    """Brackets make a symbol literal, except for `^`, which is so only outside them."""
+    joined = "".join(options)
+    return joined if len(joined) == 1 and (joined.isalnum() or joined == "^") else f"[{joined}]"
