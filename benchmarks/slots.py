@@ -1,6 +1,6 @@
 """Exact-span F1, training time and parse time: our tagger beside Rasa's CRF pipeline.
 
-python benchmarks/slots.py DATA [--sets snips/train-70 ...] [--systems ours crf paper]
+python -m benchmarks.slots DATA [--sets snips/train-70 ...] [--systems ours crf paper]
 """
 
 import argparse
@@ -9,8 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from rasa_runs import Pipeline, Trained, read_examples, train_nlu
-
+from benchmarks.rasa_runs import Pipeline, Trained, read_examples, train_nlu
 from rasa_ojl.records import Span
 from rasa_ojl.slots.scoring import f1
 

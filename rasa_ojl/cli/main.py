@@ -64,8 +64,11 @@ def _run(handler: Callable[[argparse.Namespace], None], args: argparse.Namespace
     warnings.filterwarnings("ignore", category=DeprecationWarning)
     try:
         handler(args)
+        sys.stdout.flush()
     except OjlError as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:  # As in `rasa ojl inbox | head`. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def refine_cli(subparsers: Any, parent_parsers: Sequence[Any]) -> None:

@@ -33,7 +33,7 @@ class Retraining:
     patterns: int = _positive(50)
     examples: int = _positive(100)
     questions: int = _positive(200)
-    growth: float = field(default=0.5, metadata={"ge": 0, "le": 1000})
+    growth: float = field(default=0.25, metadata={"ge": 0, "le": 1000})
     """The tagger's thresholds are at least this share of the lessons that it has already seen."""
     generated: int = _positive(1000)
     replay: Replay = "rpm"

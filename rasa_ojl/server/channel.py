@@ -11,6 +11,7 @@ from rasa_ojl.learning.runtime import runtime
 from rasa_ojl.server.api import add_api
 from rasa_ojl.server.console import add_console
 from rasa_ojl.server.courier import Courier
+from rasa_ojl.server.limits import add_limits
 from rasa_ojl.server.mends import mend
 from rasa_ojl.server.monitoring import add_monitoring
 from rasa_ojl.server.webhook import Announcer
@@ -28,6 +29,7 @@ class OjlChannel(InputChannel):
     def blueprint(self, on_new_message: Any) -> Blueprint:
         # This runs before Sanic forks its workers, so the store is opened only in the listeners.
         blueprint = Blueprint("ojl", __name__)
+        add_limits(blueprint)
         add_api(blueprint)
         add_console(blueprint, on_new_message)
         add_monitoring(blueprint)

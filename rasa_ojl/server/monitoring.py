@@ -12,15 +12,12 @@ from sanic.request import Request
 
 from rasa_ojl.errors import StoreError
 from rasa_ojl.learning.runtime import runtime
-from rasa_ojl.server.limits import add_limits
 from rasa_ojl.server.metrics import Metrics
 from rasa_ojl.store import operators
 from rasa_ojl.store.lessons import digest
 
 
 def add_monitoring(blueprint: Blueprint) -> None:
-    add_limits(blueprint)
-
     @blueprint.get("/health")
     async def health(request: Request) -> Any:
         """From memory alone. A server without its store still chats, so it is not taken out."""

@@ -14,7 +14,7 @@ from rasa_ojl.slots.replay import Pool, Replay, generate
 T = TypeVar("T")
 
 _MAX_COLLECTED, _MAX_ORIGINAL = 2000, 400
-_FEWEST_GENERATED, _GENERATED_A_LESSON = 200, 2
+_FEWEST_GENERATED, _GENERATED_A_LESSON = 200, 10
 _DRILLS, _MAX_DRILLS = 3, 1500
 
 

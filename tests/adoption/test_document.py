@@ -36,6 +36,7 @@ def test_an_insertion_leaves_other_lines(tmp_path_factory, data, indent, newline
         f"{line}\n" + "# why\n" * choice.randint(0, 1) for line in stream.getvalue().splitlines()
     ]
     text = (mark + "".join(lines)).replace("\n", newline).rstrip(choice.choice(["", "\r\n"]))
+    newline = newline if "\n" in text else "\n"
     file = document(tmp_path_factory.getbasetemp(), text)
     key, wanted = choice.choice([*data, "new"]), deepcopy(file.data)
     items = wanted[key] = wanted.get(key) or []

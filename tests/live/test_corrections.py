@@ -58,7 +58,8 @@ def test_a_correction_holds_for_its_author_alone(server):
     teach(server, "ada", "hogmanay", "event")
     assert server.tracker("ada")["slots"]["event"] == ["hogmanay"]
     assert server.tracker("ada")["slots"]["ingredient"] is None
-    assert ("Hogmanay", "event", "memory") in server.heard("ada", "I want a tart with Hogmanay")
+    assert ("hogmanay", "event", "memory") in server.heard("ada", "I want a tart with hogmanay")
+    assert ("Hogmanay", "event") in concepts(server, "ada", "I want a tart with Hogmanay")
     assert ("hogmanay", "event") not in concepts(server, "bea", "I want a tart with hogmanay")
 
 

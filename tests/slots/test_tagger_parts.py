@@ -65,7 +65,7 @@ def test_the_chain_agrees_with_trying_every_path(seed, length, spread):
 
 
 def test_mentions_match_whole_tokens_in_any_case():
-    gazetteer = Gazetteer.of({"food": ["egg", "Coconut milk"]}, [("zip", r"\d{5}")])
+    gazetteer = Gazetteer.of({"food": ["egg", "Coconut milk"]}, {}, [("zip", r"\d{5}")])
     assert list(gazetteer.matches("eggplant, coconut MILK 12345")) == [
         Match("food", range(2, 4), listed=True),
         Match("zip", range(4, 5), listed=False),
@@ -74,10 +74,15 @@ def test_mentions_match_whole_tokens_in_any_case():
 
 def test_a_runaway_regex_is_cut_short():
     began = time.process_time()
-    assert not list(Gazetteer({}, [("slow", r"(a|aa)+$")]).matches("a" * 200 + "!"))
+    assert not list(Gazetteer({}, [("slow", r"(a|aa)+$")], {}).matches("a" * 200 + "!"))
     assert time.process_time() - began < 1
 
 
 def test_a_bad_regex_is_named():
     with pytest.raises(DataError, match="'zip'"):
-        Gazetteer({}, [("zip", "(")])
+        Gazetteer({}, [("zip", "(")], {})
+
+
+def test_coverage_is_the_share_of_mentions_known_from_elsewhere():
+    annotated = {"food": ["egg", "Egg", "yuzu", "sumac"], "song": ["Help", "Jolene"]}
+    assert Gazetteer.of(annotated, {"food": ["sumac"]}, ()).coverage == {"food": 0.75, "song": 0}

@@ -21,7 +21,8 @@ _WORD = 0.15
 _VECTOR = 0.2
 _FEATURE = 0.1
 _REQUESTED = 0.2
-_KNOWN_MENTION = 0.7
+
+_LEAST_SHOWN = 0.05
 
 
 class Batch(NamedTuple):
@@ -49,9 +50,14 @@ class _Sentence(NamedTuple):
 
 class Dealer:
     def __init__(
-        self, tagger: Tagger, examples: Sequence[Example], rng: np.random.Generator
+        self, tagger: Tagger, examples: Sequence[Example], trust: float, rng: np.random.Generator
     ) -> None:
+        """An annotation is shown as a known mention more often the more of its type are known,
+        and at most `trust` of the time. The network comes to rely on a match that much.
+        """
         self._paper, self._rng = tagger.settings.paper, rng
+        self._coverage, self._trust = tagger.gazetteer.coverage, trust
+        examples = examples if tagger.types else ()
         vectors = tagger.encoder.tokens_for_training([example.text for example in examples])
         self._sentences = [_prepare(tagger, *pair) for pair in zip(examples, vectors, strict=True)]
 
@@ -90,9 +96,12 @@ class Dealer:
             Token(text.lower() if lower else text, start, end, "" if draw() < _WORD else folded)
             for text, start, end, folded in sentence.tokens
         ]
-        shown = [match for match in sentence.giveaways if draw() > _KNOWN_MENTION]
+        shown = [match for match in sentence.giveaways if draw() < self._shown(match.name)]
         requested = sentence.requested if draw() > _REQUESTED else ()
         return full_bags(tokens, requested, sentence.matches + shown)
+
+    def _shown(self, type_: str) -> float:
+        return _LEAST_SHOWN + (self._trust - _LEAST_SHOWN) * self._coverage.get(type_, 0.5) ** 2
 
 
 def _prepare(tagger: Tagger, example: Example, vectors: np.ndarray) -> _Sentence:

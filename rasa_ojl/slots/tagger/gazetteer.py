@@ -1,6 +1,7 @@
 """The mentions and regexes that a version knows of, and where a sentence holds them."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -28,10 +29,15 @@ class Match(NamedTuple):
 
 class Gazetteer:
     def __init__(
-        self, mentions: Mapping[str, Sequence[Key]], regexes: Sequence[tuple[str, str]]
+        self,
+        mentions: Mapping[str, Sequence[Key]],
+        regexes: Sequence[tuple[str, str]],
+        coverage: Mapping[str, float],
     ) -> None:
         self.mentions = mentions
         self.regexes = regexes
+        self.coverage = coverage
+        """For each annotated type, the chance that its next mention is a known one."""
         self._compiled = [(name, _compile(name, pattern)) for name, pattern in regexes]
         self._phrases: Phrases[tuple[str, ...]] = Phrases()
         for type_, keys in mentions.items():
@@ -41,14 +47,27 @@ class Gazetteer:
 
     @classmethod
     def of(
-        cls, mentions: Mapping[str, Sequence[str]], regexes: Sequence[tuple[str, str]]
+        cls,
+        annotated: Mapping[str, Sequence[str]],
+        lookups: Mapping[str, Sequence[str]],
+        regexes: Sequence[tuple[str, str]],
     ) -> "Gazetteer":
-        return cls(_keys(mentions), regexes)
+        """`annotated` holds each mention as often as the examples do."""
+        mentions = {
+            name: [*annotated.get(name, ()), *lookups.get(name, ())]
+            for name in {*annotated, *lookups}
+        }
+        coverage = {}
+        for type_, used in annotated.items():
+            # Good and Turing's estimate: new mentions are as common as those met only once.
+            counts = Counter(map(_mention_key, mentions[type_]))
+            coverage[type_] = sum(counts[_mention_key(each)] > 1 for each in used) / len(used)
+        return cls(_keys(mentions), regexes, coverage)
 
     def renewed(self, mentions: Mapping[str, Sequence[str]], types: Container[str]) -> "Gazetteer":
         """With other mentions of `types`. A lookup table that is named after no type stays."""
         kept = {name: keys for name, keys in self.mentions.items() if name not in types}
-        return Gazetteer(kept | _keys(mentions), self.regexes)
+        return Gazetteer(kept | _keys(mentions), self.regexes, self.coverage)
 
     def matches(self, text: str) -> Iterator[Match]:
         tokens = tokenize(text)

@@ -94,6 +94,7 @@ class Tagger:
             "slots": self.tags.slots,
             "mentions": self.gazetteer.mentions,
             "regexes": self.gazetteer.regexes,
+            "coverage": self.gazetteer.coverage,
         }
         return {
             "tagger.json": json.dumps(about, separators=(",", ":")).encode(),
@@ -115,7 +116,7 @@ class Tagger:
                 TaggerSettings(**about["settings"]),
                 encoder_from_files(files),
                 TagSet(Slot(*slot) for slot in about["slots"]),
-                Gazetteer(mentions, about["regexes"]),
+                Gazetteer(mentions, about["regexes"], about["coverage"]),
                 safetensors.numpy.load(files["tagger.safetensors"]),
             )
             # Files that do not belong together should fail here, not on a user's message.

@@ -18,14 +18,16 @@ from rasa_ojl.slots.tagger.tags import TagSet, aligned
 from rasa_ojl.slots.tagger.weights import grown, initial_weights
 
 _RATE, _PAPER_RATE = 0.004, 0.001
-_TUNING_PACE = 0.4
+_TUNING_PACE = 0.7
 """A fine-tune's share of the default preset's rates."""
+_TRUST, _TUNING_TRUST = 0.75, 0.5
+"""In known mentions. A fine-tune's examples are generated from them, which flatters them."""
 
 # With an encoder, and when the hashed features are all there is.
 _TABLE_RATE, _LONE_TABLE_RATE = 0.025, 0.1
 _VARIANTS, _LONE_VARIANTS = 2000, 500
 
-_EPOCHS, _LONG_EPOCHS, _TUNING_EPOCHS = 4, 7, 2
+_EPOCHS, _LONG_EPOCHS, _TUNING_EPOCHS = 4, 7, 3
 _LARGE_SET = 6000
 """The long run is for sets this large, and for taggers with no encoder to lean on."""
 _FEWEST_READ, _PAPER_FEWEST_READ, _TUNING_FEWEST_READ = 3000, 30_000, 1000
@@ -42,16 +44,13 @@ def train(
     examples = [aligned(example) for example in corpus.examples]
     tags = TagSet().grown(examples)
     if settings.paper:
-        encoder, gazetteer = load_vectors(settings.vectors), Gazetteer({}, ())
+        encoder, gazetteer = load_vectors(settings.vectors), Gazetteer({}, (), {})
         if not dev and len(examples) >= _FEWEST_TO_HOLD_OUT:
             shuffled = [examples[place] for place in rng.permutation(len(examples))]
             dev, examples = shuffled[: len(shuffled) // 10], shuffled[len(shuffled) // 10 :]
     else:
         encoder = load_encoder(settings.encoder, language)
-        mentions = annotated_mentions(examples)
-        for name, listed in corpus.lookups.items():
-            mentions.setdefault(name, []).extend(listed)
-        gazetteer = Gazetteer.of(mentions, corpus.regexes)
+        gazetteer = Gazetteer.of(annotated_mentions(examples), corpus.lookups, corpus.regexes)
         examples += variants(
             examples, corpus.lookups, _VARIANTS if encoder.width else _LONE_VARIANTS, rng
         )
@@ -60,7 +59,7 @@ def train(
     fewest = _PAPER_FEWEST_READ if settings.paper else _FEWEST_READ
     usual = _LONG_EPOCHS if len(examples) >= _LARGE_SET or not encoder.width else _EPOCHS
     epochs = settings.epochs or _epochs(examples, usual, fewest)
-    return _fit(start, examples, dev, epochs, 1.0, rng)
+    return _fit(start, Dealer(start, examples, _TRUST, rng), dev, epochs, 1.0)
 
 
 def fine_tune(
@@ -82,26 +81,17 @@ def fine_tune(
         # Its corpus had no entities, so it was never trained.
         weights, pace = initial_weights(tagger.encoder.width, tags, tagger.settings.paper, rng), 1.0
     start = Tagger(tagger.settings, tagger.encoder, tags, gazetteer, weights)
-    return _fit(
-        start, examples, dev, _epochs(examples, _TUNING_EPOCHS, _TUNING_FEWEST_READ), pace, rng
-    )
+    epochs = _epochs(examples, _TUNING_EPOCHS, _TUNING_FEWEST_READ)
+    return _fit(start, Dealer(start, examples, _TUNING_TRUST, rng), dev, epochs, pace)
 
 
 def _epochs(examples: Sequence[Example], usual: int, fewest_read: int) -> int:
     return min(max(usual, math.ceil(fewest_read / (len(examples) or 1))), _MOST_EPOCHS)
 
 
-def _fit(
-    start: Tagger,
-    examples: Sequence[Example],
-    dev: Sequence[Example],
-    epochs: int,
-    pace: float,
-    rng: np.random.Generator,
-) -> Tagger:
+def _fit(start: Tagger, dealer: Dealer, dev: Sequence[Example], epochs: int, pace: float) -> Tagger:
     if not start.types:
         return start
-    dealer = Dealer(start, examples, rng)
     network = shared_network(start.settings.paper)
     with network.lock:
         network.load(start.weights, start.tags)
