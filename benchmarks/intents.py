@@ -41,13 +41,13 @@ def measure(data: Path, name: str, system: str) -> str:
     intents = [parse["intent"] for parse in parses]
     right = [got["name"] == each["intent"] for got, each in zip(intents, examples, strict=True)]
     kept = [
-        hit and got["confidence"] >= FALLBACK_THRESHOLD
+        hit and float(got["confidence"]) >= FALLBACK_THRESHOLD
         for hit, got in zip(right, intents, strict=True)
     ]
     refused = ""
     if (strays := train.with_name("out-of-scope.json")).exists():
         found = [trained.parse(each["text"])[0]["intent"] for each in read_examples(strays)]
-        refused = f"{mean(each['confidence'] < FALLBACK_THRESHOLD for each in found):.1%}"
+        refused = f"{mean(float(each['confidence']) < FALLBACK_THRESHOLD for each in found):.1%}"
     return (
         f"| {name} | {system} | {mean(right):.2%} | {mean(kept):.2%} | {refused} "
         f"| {trained.cpu_seconds:.0f} | {median(seconds) * 1000:.1f} |"

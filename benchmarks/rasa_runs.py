@@ -57,8 +57,8 @@ def train_nlu(pipeline: Pipeline, data: Path, language: str = "en") -> Trained:
         config = {"recipe": "default.v1", "language": language, "pipeline": pipeline}
         Path(folder, "config.yml").write_text(json.dumps(config | {"assistant_id": "benchmark"}))
         command = [sys.executable, "-m", "rasa", "train", "nlu", "--nlu", str(data.resolve())]
-        # A pipeline may name components from this folder.
-        env = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parent)}
+        # A pipeline may name components from this checkout.
+        env = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
         began, cpu_before = time.perf_counter(), _children_cpu()
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
         seconds, cpu_seconds = time.perf_counter() - began, _children_cpu() - cpu_before

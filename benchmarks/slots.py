@@ -37,7 +37,7 @@ ROW = "{:<21}{:<7}{:>6}{:>12}{:>9}{:>7}{:>14}"
 
 def tokenizer(language: str) -> dict[str, Any]:
     if language == "zh":
-        return {"name": "characters.CharacterTokenizer"}
+        return {"name": "benchmarks.characters.CharacterTokenizer"}
     return {"name": "WhitespaceTokenizer"}
 
 

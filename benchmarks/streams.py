@@ -14,6 +14,7 @@ from random import Random
 from statistics import mean
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.rasa_runs import read_examples
 from rasa_ojl.features.encoder import load_encoder
@@ -24,7 +25,7 @@ from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.simulation.responses.data import Turns, read_conversations
 from rasa_ojl.simulation.responses.rivals import Rival
-from rasa_ojl.simulation.stream import Summary, run_stream
+from rasa_ojl.simulation.stream import Retraining, Summary, run_stream
 
 STREAMS = ("banking77", "clinc150", "babi5", "star")
 
@@ -36,7 +37,7 @@ def read_stream(folder: Path) -> list[Turns]:
     return [[(Query(each["text"]), Label(each["intent"], each["intent"]))] for each in examples]
 
 
-def measure(folder: Path, orders: int) -> str:
+def measure(folder: Path, orders: int, settings: ResponderSettings) -> str:
     encoder = load_encoder("auto")
     sentence = cache(lambda text: encoder.encode_one(text).sentence)
     conversations = read_stream(folder)
@@ -44,7 +45,7 @@ def measure(folder: Path, orders: int) -> str:
     for seed in range(orders):
         turns = [*chain(*Random(seed).sample(conversations, len(conversations)))]
         began = time.process_time()
-        outcomes = list(run_stream(Responder.train([], ResponderSettings()), turns, seed=seed))
+        outcomes = list(run_stream(Retraining(Responder.train([], settings)), turns, seed=seed))
         seconds += (time.process_time() - began) / len(turns) / orders
         ours.append(Summary.of(outcomes))
         verdicts += [Verdict.of(each.decision, each.right) for each in outcomes]
@@ -72,12 +73,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help=f"a folder that holds {', '.join(STREAMS)}")
     parser.add_argument("--only", nargs="+", choices=STREAMS, default=STREAMS)
     parser.add_argument("--orders", type=int, default=3)
+    parser.add_argument("--target-error", type=float, default=ResponderSettings.target_error)
     options = parser.parse_args()
+    settings = ResponderSettings(target_error=options.target_error)
     print("| Stream | Answered | Human | Right | Checked error | Cache right | CPU ms a turn |")
     print("|---" * 7 + "|")
     for name in options.only:
-        print(measure(options.data / name, options.orders), flush=True)
+        print(measure(options.data / name, options.orders, settings), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

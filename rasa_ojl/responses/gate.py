@@ -48,6 +48,8 @@ class Gate:
         """A row for each verdict: its lesson's id, its score, whether wrong, its check rate."""
         self._start = start
         self._target = target_error
+        # Checks are sparse, so without this floor the prior alone would vouch for high scores.
+        self._prior = np.maximum(_PRIOR_MEAN, math.log(target_error / 2))
 
     def add(self, verdicts: Mapping[int, Verdict]) -> None:
         """Takes verdicts by lesson id."""
@@ -92,7 +94,7 @@ class Gate:
         """The lowest threshold that meets the target, or 1 if none does."""
         bins = (scores * _BINS).astype(int).clip(0, _BINS - 1)
         counts = np.bincount(bins, None, _BINS)
-        error = _error_curve(np.bincount(bins, wrong, _BINS), counts)
+        error = _error_curve(np.bincount(bins, wrong, _BINS), counts, self._prior)
         # Scores rise as the assistant learns, so their spread is taken from recent verdicts.
         recency = np.exp(-np.arange(len(bins)) / _TRAFFIC_MEMORY)
         traffic = np.bincount(bins, turns * recency, _BINS) + 1e-3
@@ -105,16 +107,16 @@ class Gate:
         return float(_EDGES[safe.argmax()]) if safe.any() else 1.0
 
 
-def _error_curve(errors: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _error_curve(errors: np.ndarray, counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """The chance of an error in each bin: the mode of a logistic Gaussian process, by Newton."""
     observed = (errors + 0.5) / (counts + 1)
     log_odds = np.log(observed / (1 - observed))
     for _ in range(4):
         chance = 1 / (1 + np.exp(-log_odds))
         curvature = counts * chance * (1 - chance)
-        pull = curvature * (log_odds - _PRIOR_MEAN) + errors - counts * chance
+        pull = curvature * (log_odds - prior) + errors - counts * chance
         system = np.eye(_BINS) + curvature[:, None] * _PRIOR_COVARIANCE
-        log_odds = _PRIOR_MEAN + _PRIOR_COVARIANCE @ np.linalg.solve(system, pull)
+        log_odds = prior + _PRIOR_COVARIANCE @ np.linalg.solve(system, pull)
     return 1 / (1 + np.exp(-log_odds))
 
 

@@ -5,12 +5,11 @@ from rasa_ojl.responses.gate import Gate, checked_error
 from rasa_ojl.responses.records import Decision, Verdict
 
 START = 0.4
-OVERSHOOTS = pytest.mark.xfail(reason="Sparse checks miss errors that persist at high scores.")
 
 
-def play(gate, error_at, turns=6000, checks=True):
+def play(gate, error_at, turns=6000, checks=True, seed=0):
     """Returns whether each answered turn was wrong."""
-    random = np.random.default_rng(len(gate.evidence))
+    random = np.random.default_rng([seed, len(gate.evidence)])
     answered = []
     for _ in range(turns // 50):
         verdicts = {}
@@ -27,11 +26,14 @@ def play(gate, error_at, turns=6000, checks=True):
     return answered
 
 
-@pytest.mark.parametrize("steepness", [pytest.param(5, marks=OVERSHOOTS), 12])
+@pytest.mark.parametrize("steepness", [5, 12])
 def test_it_holds_the_target_on_hard_and_easy_data(steepness):
-    answered = play(Gate(START, 0.02), lambda score: np.exp(-steepness * score), 12000)
-    assert np.mean(answered) < 0.03
-    assert len(answered) > 2400
+    def error_at(score):
+        return np.exp(-steepness * score)
+
+    runs = [play(Gate(START, 0.02), error_at, 12000, seed=seed) for seed in range(5)]
+    assert np.mean(np.concatenate(runs)) < 0.03
+    assert np.mean([len(answered) for answered in runs]) > 2400
 
 
 def test_it_loosens_only_if_somebody_does_the_checks():
