@@ -19,6 +19,7 @@ lint: .venv/installed
 bench: .venv/installed
 	$(if $(DATA),,$(error Name the folder of public data: make bench DATA=path))
 	$(BIN)/python -m benchmarks.speed $(DATA)
+	$(BIN)/python -m benchmarks.scale $(DATA)
 
 .venv/installed: setup.cfg setup.py constraints.txt
 	sh scripts/uv.sh venv --quiet --allow-existing --python 3.10 .venv

@@ -50,7 +50,7 @@ def measure(data: Path, name: str, system: str) -> str:
         refused = f"{mean(float(each['confidence']) < FALLBACK_THRESHOLD for each in found):.1%}"
     return (
         f"| {name} | {system} | {mean(right):.2%} | {mean(kept):.2%} | {refused} "
-        f"| {trained.cpu_seconds:.0f} | {median(seconds) * 1000:.1f} |"
+        f"| {trained.seconds:.0f} | {median(seconds) * 1000:.1f} |"
     )
 
 
@@ -62,7 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     print(
         f"| Data | System | Right | Right and at least {FALLBACK_THRESHOLD} "
-        "| Out of scope refused | Train, CPU s | Parse, CPU ms |"
+        "| Out of scope refused | Train, s | Parse, ms |"
     )
     print("|---" * 7 + "|")
     for name in options.only:

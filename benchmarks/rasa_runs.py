@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -26,16 +25,15 @@ class Trained:
 
     agent: Any
     seconds: float
-    cpu_seconds: float
 
     def parse(self, text: str, metadata: Mapping[str, Any] | None = None) -> tuple[dict, float]:
-        """The parse, and its CPU time in seconds, which a busy machine does not stretch."""
+        """The parse, and the seconds that it took."""
         from rasa.core.channels import UserMessage
 
         async def timed() -> tuple[dict, float]:
-            began = time.process_time()
+            began = time.perf_counter()
             parsed = await self.agent.processor.parse_message(UserMessage(text, metadata=metadata))
-            return parsed, time.process_time() - began
+            return parsed, time.perf_counter() - began
 
         return asyncio.run(timed())
 
@@ -45,28 +43,27 @@ def read_examples(path: Path) -> list[dict[str, Any]]:
     return json.loads(path.read_text())["rasa_nlu_data"]["common_examples"]
 
 
-def train_nlu(pipeline: Pipeline, data: Path, language: str = "en") -> Trained:
-    """Trains in a new folder, so that nothing comes from Rasa's cache."""
+def load(folder: Path, **parts: Any) -> Any:
+    """The agent of the latest model in an assistant's folder."""
     from rasa.core.agent import Agent
     from rasa.utils.log_utils import configure_structlog
 
     # Left as it is, Rasa prints every parse.
     configure_structlog(logging.WARNING)
+    return Agent.load(str(folder / "models"), **parts)
 
+
+def train_nlu(pipeline: Pipeline, data: Path, language: str = "en") -> Trained:
+    """Trains in a new folder, so that nothing comes from Rasa's cache."""
     with tempfile.TemporaryDirectory() as folder:
         config = {"recipe": "default.v1", "language": language, "pipeline": pipeline}
         Path(folder, "config.yml").write_text(json.dumps(config | {"assistant_id": "benchmark"}))
         command = [sys.executable, "-m", "rasa", "train", "nlu", "--nlu", str(data.resolve())]
         # A pipeline may name components from this checkout.
         env = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[1])}
-        began, cpu_before = time.perf_counter(), _children_cpu()
+        began = time.perf_counter()
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-        seconds, cpu_seconds = time.perf_counter() - began, _children_cpu() - cpu_before
+        seconds = time.perf_counter() - began
         if done.returncode:
             sys.exit(f"`rasa train nlu` failed on {data}:\n{done.stdout}{done.stderr}")
-        return Trained(Agent.load(str(Path(folder, "models"))), seconds, cpu_seconds)
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+        return Trained(load(Path(folder)), seconds)

@@ -32,7 +32,7 @@ SYSTEMS: dict[str, Pipeline] = {
     ],
     "paper": [OURS | {"preset": "paper"}],
 }
-ROW = "{:<21}{:<7}{:>6}{:>12}{:>9}{:>7}{:>14}"
+ROW = "{:<21}{:<7}{:>6}{:>12}{:>9}{:>10}"
 
 
 def tokenizer(language: str) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def rows(data: Path, name: str, systems: list[str]) -> Iterator[str]:
         full, parse = score(model, tests, metadata=True)
         reads_metadata = system == "ours" and any("metadata" in example for example in tests)
         bare = score(model, tests, metadata=False)[0] if reads_metadata else full
-        times = f"{model.seconds:.0f}", f"{model.cpu_seconds:.0f}", f"{parse:.1f}"
+        times = f"{model.seconds:.0f}", f"{parse:.1f}"
         yield ROW.format(name, system, f"{full:.1f}", f"{bare:.1f}", *times)
 
 
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=LANGUAGES, default=list(LANGUAGES))
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=["ours", "crf"])
     arguments = parser.parse_args()
-    print(ROW.format("data", "system", "F1", "text alone", "train s", "CPU s", "parse CPU ms"))
+    print(ROW.format("data", "system", "F1", "text alone", "train s", "parse ms"))
     for name in arguments.sets:
         for row in rows(arguments.data, name, arguments.systems):
             print(row, flush=True)

@@ -14,7 +14,6 @@ from random import Random
 from statistics import mean
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from benchmarks.rasa_runs import read_examples
 from rasa_ojl.features.encoder import load_encoder
@@ -83,5 +82,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    main()

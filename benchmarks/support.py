@@ -9,8 +9,6 @@ Each stage is LEVEL:DIALOGUES. The first is the simulator's training set, and la
 import argparse
 import time
 
-from threadpoolctl import threadpool_limits
-
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.simulation.responses.data import support_tasks
@@ -47,5 +45,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    main()

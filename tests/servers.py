@@ -67,7 +67,7 @@ class Server:
         self.folder, self.env, self.port = Path(folder), env or {}, port or free_port()
         self.command = command or ("ojl", "run", "--enable-api")
         self.url = f"http://127.0.0.1:{self.port}"
-        self.log = self.folder / f"server-{self.port}.log"
+        self.log, self.process = self.folder / f"server-{self.port}.log", None
 
     def __enter__(self):
         return self.start()
@@ -102,9 +102,11 @@ class Server:
 
     def kill(self):
         """SIGKILL, for the server and its learner: nothing may depend on a clean shutdown."""
-        if self.process.poll() is None:
+        if self.process and self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
+            self.process.wait()
+
+    close = kill
 
     def restart(self):
         self.kill()

@@ -1,10 +1,21 @@
-"""Runs ONNX graphs."""
+"""Runs ONNX graphs and small matrix products, each on one thread."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 import onnx
 import onnxruntime
+from threadpoolctl import ThreadpoolController
+
+_BLAS = ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On a busy machine, numpy waits longer for its helper threads than our products take."""
+    with _BLAS.limit(limits=1):
+        yield
 
 
 class Session:

@@ -10,8 +10,8 @@ from rasa_ojl.errors import ConflictError, OjlError
 from rasa_ojl.learning import triggers
 from rasa_ojl.learning.config import Retraining, load_config
 from rasa_ojl.learning.responder_trainer import retrain_responder
-from rasa_ojl.learning.slot_trainer import fine_tune_slots, survey_slots
-from rasa_ojl.learning.worker import LOCK
+from rasa_ojl.learning.slot_trainer import fine_tune_slots, survey_slots, warm_up
+from rasa_ojl.learning.worker import LOCK, STANDBY
 from rasa_ojl.store import versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
@@ -78,7 +78,13 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # Chat comes first.
     try:
-        for version in train_due(Database(), load_config().retraining):
+        database = Database()
+        if STANDBY in sys.argv:
+            with suppress(OjlError):  # Training mends or reports it.
+                _ready = warm_up(database)
+            if not sys.stdin.readline():
+                return
+        for version in train_due(database, load_config().retraining):
             logging.info(describe(version))
     except OjlError as error:
         sys.exit(str(error))

@@ -1,7 +1,7 @@
 """Chooses an answer for a turn, with this conversation's entities filled in."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from rasa_ojl.learning import kinds
@@ -41,5 +41,5 @@ def select(
         "text": text,
         "candidates": candidates,
         "entities": dict(entities),
-        "decision": asdict(decision),
+        "decision": dict(vars(decision)),
     }

@@ -95,6 +95,18 @@ def _tuned(start: _Start, check: list[Example], settings: Retraining) -> Reader:
     return Reader(fine_tune(parent, examples, syllabus.mentions(), check, seed=seed), primer)
 
 
+def warm_up(database: Database) -> Tagger | None:
+    """Does the loading that a fine-tune starts with. Its encoder is kept as long as the result."""
+    from rasa_ojl.slots.tagger.network import shared_network
+
+    with database.read() as connection:
+        family = versions.history(connection, versions.SLOTS)
+        base = Tagger.from_files(versions.load(connection, family[0])) if family else None
+    if base:
+        shared_network(base.settings.paper).step.get_concrete_function()
+    return base
+
+
 def survey_slots(database: Database, version: Version) -> None:
     """Works out which lessons a version already gets right, so that they leave memory."""
     start = _load(database, version)

@@ -8,6 +8,7 @@ from rasa_ojl.learning.config import Retraining
 from rasa_ojl.store import lessons, versions
 
 TRAIN, SURVEY = "train", "survey"
+_NEARLY = 0.75
 
 
 def thresholds(model: str, settings: Retraining) -> dict[str, int]:
@@ -34,6 +35,13 @@ def present_thresholds(connection: Any, model: str, settings: Retraining) -> dic
     total = lessons.count_taught_since(connection, 0, fixed)
     new = new_lessons(connection, model, settings)
     return {k: max(n, math.ceil(settings.growth * (total[k] - new[k]))) for k, n in fixed.items()}
+
+
+def nearly_due(connection: Any, settings: Retraining) -> dict[str, int] | None:
+    """The tagger's new lessons by kind, if a few more would make it due."""
+    limits = present_thresholds(connection, versions.SLOTS, settings)
+    counts = new_lessons(connection, versions.SLOTS, settings)
+    return counts if any(counts[kind] >= _NEARLY * limits[kind] for kind in limits) else None
 
 
 def due(connection: Any, model: str, settings: Retraining) -> str | None:

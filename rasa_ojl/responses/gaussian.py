@@ -138,10 +138,10 @@ class GaussianLearner:
         return self._sentences.embed_one(without_numbering(query.text))
 
     def _estimate(self, query: Query) -> Estimate:
+        if not self._pool.row_of:
+            return Estimate((), {})
         pool, vector = self._pool, self._embed(query)
         rows = pool.nearest(vector, None, self._neighbours)
-        if not len(rows):
-            return Estimate((), {})
         names, labels = self._labels(rows)
         kernel = self._text_kernel(rows, vector)
         in_context = False

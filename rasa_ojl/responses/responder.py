@@ -10,6 +10,7 @@ from safetensors import SafetensorError  # type: ignore[attr-defined]
 
 from rasa_ojl.errors import ModelError
 from rasa_ojl.features.encoder import Encoder, NoEncoder, encoder_from_files, load_encoder
+from rasa_ojl.features.runtime import one_thread
 from rasa_ojl.records import Files, Query
 from rasa_ojl.responses.archive import pack, unpack
 from rasa_ojl.responses.gate import Gate
@@ -44,6 +45,7 @@ class Responder:
         self._gates = [Gate(starts[match], settings.target_error) for match in Match]
 
     @classmethod
+    @one_thread()
     def train(
         cls,
         examples: Sequence[tuple[Query, Label]],
@@ -69,6 +71,7 @@ class Responder:
     def lesson_ids(self) -> Set[int]:
         return self._ledger.lessons.keys()
 
+    @one_thread()
     def rank_one(self, query: Query) -> Ranking:
         """Probabilities that fall short of one by the chance that no label fits."""
         (estimate,) = self._learner.estimate_many([query], [self.settings.seed])
@@ -80,6 +83,7 @@ class Responder:
     def query_one(self, query: Query, turn_id: str) -> Decision:
         return self.query_many([query], [turn_id])[0]
 
+    @one_thread()
     def query_many(self, queries: Sequence[Query], turn_ids: Sequence[str]) -> list[Decision]:
         """Changes no state. Whatever is random in a decision follows from its turn id."""
         seeds = [self._seed(turn_id) for turn_id in turn_ids]
@@ -94,6 +98,7 @@ class Responder:
     ) -> None:
         self.learn_many([Lesson(lesson_id, query, label, verdict)])
 
+    @one_thread()
     def learn_many(self, lessons: Sequence[Lesson]) -> None:
         """Ids are zero or more. A lesson replaces an earlier one with its id."""
         if not self.settings.learning:
@@ -139,6 +144,7 @@ class Responder:
         copy.consolidate()
         return copy
 
+    @one_thread()
     def consolidate(self) -> None:
         """The replay of `retrained`, in place. It takes seconds, so a server never calls it."""
         self._learner.consolidate(self.labels)

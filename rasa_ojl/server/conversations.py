@@ -19,6 +19,7 @@ from rasa.utils.endpoints import EndpointConfig
 from rasa_ojl.errors import SettingError, StoreError
 from rasa_ojl.learning.dialogue import Event
 from rasa_ojl.store.database import STATE_FOLDER, make_private_folder
+from rasa_ojl.store.engines import open_engine
 
 _EVENTS = SQLTrackerStore.SQLEvent.__table__
 
@@ -30,7 +31,7 @@ def open_wrapped(
     wanted = str(config.get("type") or "in_memory")
     if "inmemory" in wanted.lower().replace("_", ""):
         return InMemoryTrackerStore(domain, broker)
-    if Path(str(config.get("db"))).parent == STATE_FOLDER:
+    if ours := Path(str(config.get("db"))).parent == STATE_FOLDER:
         try:
             make_private_folder()
             Path(config["db"]).touch()
@@ -46,7 +47,23 @@ def open_wrapped(
         )
     if isinstance(store, SQLTrackerStore):
         store.engine.hide_parameters = True  # Rasa logs a failed insert, with what was said.
+        if ours:
+            _keep_open(store)
     return store
+
+
+def _keep_open(store: Any) -> None:
+    """Rasa would open the file twice a turn and wait for the disk, a third of the turn's time.
+
+    A power cut can now cost the last turns, though not the lessons, which have their own file.
+    """
+    _, store.engine = open_engine(str(store.engine.url))
+    store.sessionmaker.configure(bind=store.engine)
+
+    @sa.event.listens_for(store.engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=NORMAL")
 
 
 def delete(store: Any, sender: str) -> bool:

@@ -219,6 +219,31 @@ def test_five_hundred_corrections_start_one_job_at_a_time(kitchen, monkeypatch, 
     assert kitchen.reads("zoe", "I want a cake with [kkkl](event)")
 
 
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_job_stands_by_for_the_last_lesson_but_not_for_ever(kitchen, monkeypatch, tmp_path):
+    log = tmp_path / "jobs"
+    code = f"import sys; log = open({str(log)!r}, 'a'); log.write(repr(sys.stdin.readline()))"
+    monkeypatch.setattr(worker, "_COMMAND", (sys.executable, "-c", code))
+    monkeypatch.setattr(worker, "_STANDBY_SECONDS", 0.2)
+    kitchen.configure("retraining", mentions=8)
+    learner = worker.Worker(kitchen.database, kitchen.live.config)
+    for number, word in enumerate(("onam", "vesak", "purim", "holi", "obon", "tet"), 1):
+        kitchen.share(word)
+        learner.step()
+        assert log.exists() == (number == 6)
+    learner.step()
+    assert log.read_text() == repr("")
+
+    monkeypatch.setattr(worker, "_STANDBY_SECONDS", 60)
+    kitchen.share("nowruz")
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(learner.step)
+        eventually(lambda: learner._job.poll() is None)
+        kitchen.share("imbolc")
+        waiting.result()
+    assert log.read_text() == repr("") + repr("\n")
+
+
 def test_a_learner_that_dies_is_started_again_with_backoff(kitchen, monkeypatch, tmp_path):
     starts = tmp_path / "starts"
     code = f"open({str(starts)!r}, 'a').write('x'); raise SystemExit(9)"

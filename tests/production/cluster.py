@@ -103,8 +103,7 @@ class Cluster:
 
     def __exit__(self, *_):
         for each in self.replicas + self.workers:
-            if hasattr(each, "process"):
-                each.kill()
+            each.kill()
 
     def logs(self):
         return "".join(each.log.read_text() for each in self.replicas + self.workers)

@@ -75,8 +75,8 @@ class Experiment:
         points = []
         if not task.shifted and system not in ABLATIONS and self._seed == self._plan.seeds[0]:
             points = embedding_map(responder, task.test or task.stream, test or stream, self._seed)
-        scores = [Scores.of(each) if each else None for each in (test, frozen, learning)]
-        return Result(system, task.name, self._seed, _course(stream), *scores, map=points)
+        own, before, after = (Scores.of(e) if e else None for e in (test, frozen, learning))
+        return Result(system, task.name, self._seed, _course(stream), own, before, after, points)
 
     def _rival(self, system: str) -> Result:
         rival = self._make_rival(system, seed=self._seed)

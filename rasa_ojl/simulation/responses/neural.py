@@ -158,4 +158,8 @@ class DualLstm(_Baseline):
         return tf.gather(tf.transpose(states, [1, 0, 2]), last, batch_dims=1)
 
 
-NETWORKS = {"embeddings": Embeddings, "dual-lstm": DualLstm, "memory-network": MemoryNetwork}
+NETWORKS: dict[str, type[_Baseline]] = {
+    "embeddings": Embeddings,
+    "dual-lstm": DualLstm,
+    "memory-network": MemoryNetwork,
+}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from rasa_ojl.simulation.report import Table
+from rasa_ojl.simulation.report.records import Cell
 from rasa_ojl.simulation.responses.findings import Findings
 from rasa_ojl.simulation.responses.plan import ABLATIONS, DEFAULT, PAPER, RIVALS, SUPERVISED
 
@@ -49,7 +50,7 @@ def _stream(found: Findings) -> Table:
 
 
 def _seeds(found: Findings) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [system, run.seed, *attrgetter(*_STREAM_COLUMNS.values())(run)]
         for system in (DEFAULT, PAPER)
         if len(runs := found.runs(system, found.last_task)) > 1

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rasa_ojl.features.encoder import load_encoder, load_vectors
+from rasa_ojl.features.runtime import one_thread
 from rasa_ojl.records import Corpus, Example, base_type
 from rasa_ojl.slots.scoring import f1
 from rasa_ojl.slots.tagger.augment import annotated_mentions, variants
@@ -89,6 +90,7 @@ def _epochs(examples: Sequence[Example], usual: int, fewest_read: int) -> int:
     return min(max(usual, math.ceil(fewest_read / (len(examples) or 1))), _MOST_EPOCHS)
 
 
+@one_thread()
 def _fit(start: Tagger, dealer: Dealer, dev: Sequence[Example], epochs: int, pace: float) -> Tagger:
     if not start.types:
         return start
