@@ -16,6 +16,8 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from tqdm import tqdm
+
 from benchmarks import assistants
 from benchmarks.rasa_runs import read_examples
 from benchmarks.timing import corrections, megabytes, parse, seconds, show, teaching_ms, turn_ms
@@ -85,7 +87,7 @@ def main() -> None:
     for size in (SMALL, LARGE):
         with tempfile.TemporaryDirectory() as home:
             fill(folder := assistants.ours(Path(home, "ours"), train), size, words)
-            found.append(dict(measure(folder, examples[::7])))
+            found.append(dict(tqdm(measure(folder, examples[::7]), f"{size:,} lessons")))
     for name, value in found[1].items():
         show(name, value, small=found[0][name])
 

@@ -22,6 +22,8 @@ from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
 _COMPARED = 200
+_PROBED = 1000
+"""Each version is tried on this many of the latest corrections. Older ones stay in memory."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class _Start:
     items: Mapping[int, Item]
     corrected: frozenset[int]
     """The other lessons are from users who carried on, so a model had read them right."""
+    probed: frozenset[int]
     new: frozenset[int]
     trained_on: frozenset[int]
     tainted: bool
@@ -43,7 +46,7 @@ class _Start:
         return {i: self.items[i] for i in sorted(ids, key=lambda i: repr(self.items[i]))}
 
     def mastered_by(self, reader: Reader) -> set[int]:
-        return mastered(reader, self.of(self.corrected)) | (self.items.keys() - self.corrected)
+        return mastered(reader, self.of(self.probed)) | (self.items.keys() - self.corrected)
 
 
 def fine_tune_slots(database: Database, version: Version, settings: Retraining) -> Version | None:
@@ -63,7 +66,7 @@ def fine_tune_slots(database: Database, version: Version, settings: Retraining) 
         tagger = halfway(start.parent.tagger, tagger)
         tuned, after = Reader(tagger, tuned.primer), tagger.tag_many(check)
         faults = regressions(gold, before, after)
-    learned, hard = start.mastered_by(tuned), start.new & start.corrected
+    learned, hard = start.mastered_by(tuned), start.new & start.probed
     sample = start.of(hard)
     sample = dict(list(sample.items())[:: len(sample) // _COMPARED + 1])
     if len(learned & sample.keys()) < len(mastered(start.parent, sample)):
@@ -133,17 +136,24 @@ def _load(database: Database, version: Version) -> _Start:
     items = {
         i: item for i, item in ((e.id, kinds.slot_item(e)) for e in shared) if base.can_use(item)
     }
+    probed = frozenset([i for i in items if i in corrected][-_PROBED:])
     settled = {
-        e.id for e in shared if e.id in known and e.taught <= version.snapshot and not tainted
+        e.id
+        for e in shared
+        if e.id in known or (e.id in trained_on and e.id not in probed)
+        if e.taught <= version.snapshot and not tainted
     }
     # A lesson that `rasa train` has read, and that the base gets right, needs no fine-tune.
-    trained = {i: item for i, item in items.items() if exported.in_training(base.primer, item)}
-    settled |= mastered(base, {i: item for i, item in trained.items() if i not in settled})
+    unsettled = {i: item for i, item in items.items() if i not in settled}
+    settled |= mastered(
+        base, {i: item for i, item in unsettled.items() if exported.in_training(base.primer, item)}
+    )
     return _Start(
         base,
         Reader(Tagger.from_files(files), base.primer),
         items,
         corrected.intersection(items),
+        probed,
         frozenset(items.keys() - settled),
         frozenset() if tainted else trained_on,
         tainted,
