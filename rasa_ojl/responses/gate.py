@@ -32,6 +32,7 @@ _FIRST_CHECK_RATE = 0.3
 _CHECKS_TO_QUARTER = 15
 _SUSPECT_CHECK_RATE = 0.15
 _LEAST_CHECK_RATE = 0.01
+_CHECKS_A_DEFERRAL, _RECENT = 0.04, 300
 
 # The prior on the log-odds of an error: falling with the score, and smooth.
 _PRIOR_MEAN = 0.5 - 8 * _CENTRES
@@ -105,6 +106,17 @@ class Gate:
         # The curve alone would vouch for high scores that hardly any verdict has reached.
         safe &= np.cumsum(counts[::-1])[::-1] >= _FEWEST_VERDICTS
         return float(_EDGES[safe.argmax()]) if safe.any() else 1.0
+
+
+def spare_check_rate(gates: Iterable[Gate]) -> float:
+    """While people take nearly every turn, checking most of the others adds little to their work.
+
+    That is also when answers are least to be trusted, and too few for a small share to show it.
+    """
+    evidence = np.vstack([gate.evidence[-_RECENT:] for gate in gates])
+    rates = evidence[np.argsort(evidence[:, 0])[-_RECENT:], 3]
+    answered = (1 / rates[rates > 0]).sum()
+    return min(_CHECKS_A_DEFERRAL * float((rates == 0).sum() / answered), 1.0) if answered else 0.0
 
 
 def _error_curve(errors: np.ndarray, counts: np.ndarray, prior: np.ndarray) -> np.ndarray:

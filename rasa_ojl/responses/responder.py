@@ -13,7 +13,7 @@ from rasa_ojl.features.encoder import Encoder, NoEncoder, encoder_from_files, lo
 from rasa_ojl.features.runtime import one_thread
 from rasa_ojl.records import Files, Query
 from rasa_ojl.responses.archive import pack, unpack
-from rasa_ojl.responses.gate import Gate
+from rasa_ojl.responses.gate import Gate, spare_check_rate
 from rasa_ojl.responses.gaussian import GaussianLearner
 from rasa_ojl.responses.learner import Estimate, Learner
 from rasa_ojl.responses.ledger import Ledger, Match
@@ -201,7 +201,7 @@ class Responder:
             refused = known is None and estimate.doubt is not None
             return Decision(ranking, False, doubt, 0.0 if refused else match + margin)
         reason = "taught" if match in (Match.REPLY, Match.QUESTION) else "confident"
-        rate = gate.check_rate if self._safeguards else 0.0
+        rate = max(gate.check_rate, spare_check_rate(self._gates)) if self._safeguards else 0.0
         return Decision(ranking, True, reason, match + margin, rate, seed / 2**64 < rate)
 
     def _seed(self, turn_id: str) -> int:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rasa_ojl.responses.gate import Gate, checked_error
+from rasa_ojl.responses.gate import Gate, checked_error, spare_check_rate
 from rasa_ojl.responses.records import Decision, Verdict
 
 START = 0.4
@@ -58,6 +58,14 @@ def test_complaints_do_not_move_it_and_verdicts_can_be_taken_back():
     for lesson_id in range(5):
         gate.remove(lesson_id)
     assert gate.threshold == START
+
+
+@pytest.mark.parametrize(("deferrals", "checks", "rate"), [(200, 1, 1), (25, 10, 0.02), (99, 0, 0)])
+def test_the_fewer_turns_are_answered_the_more_are_checked(deferrals, checks, rate):
+    new, repeats = Gate(START, 0.02), Gate(0, 0.02)
+    new.add({i: Verdict(0.1, False, "deferred") for i in range(deferrals)})
+    repeats.add({500 + i: Verdict(0.9, True, "check", 0.2) for i in range(checks)})
+    assert spare_check_rate([new, repeats]) == pytest.approx(rate)
 
 
 def test_an_answer_that_was_not_drawn_is_no_check():
