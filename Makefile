@@ -1,6 +1,5 @@
 BIN := .venv/bin
 export RASA_TELEMETRY_ENABLED := false
-export HF_HUB_DISABLE_TELEMETRY := 1
 
 .PHONY: demo test lint bench constraints
 

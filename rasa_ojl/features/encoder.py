@@ -1,6 +1,7 @@
 """The frozen encoder that the tagger, the intent classifier and the selector share."""
 
 import hashlib
+import os
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -81,6 +82,7 @@ def load_vectors(source: str) -> Encoder:
 
 
 def _download(name: str, file: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
 
     repo, _, revision = name.partition("@")

@@ -59,8 +59,9 @@ def propose(
         if denied or any(c.new or c.span not in heard.spans for c in concepts):
             kept = [s for s in unmentioned if _survives(s, heard.text, restated, reader)]
             return _with_questions(heard, concepts, kept, insist=False)
-        if restated and unmentioned:
-            return _with_questions(heard, concepts, [], insist=False)
+        excluded = [s for s in unmentioned if _was_excluded(s, heard.text, reader)]
+        if restated and unmentioned != excluded:
+            return _with_questions(heard, concepts, excluded, insist=False)
     # The user repeats what was heard, so a guessed type must be the mistake.
     if any(concept.odds is not None for concept in concepts):
         return _with_questions(heard, concepts, unmentioned, insist=True)
@@ -71,12 +72,15 @@ def _survives(span: Span, text: str, restated: bool, reader: Reader) -> bool:
     """ "No, without eggs" mends one concept and leaves the rest. A fuller restatement also drops
     what it leaves out, unless the knowledge base vouches for that or the user had excluded it.
     """
-    if reader.knowledge.vouches(span.of(text)):
-        return True
-    if span.negative and reader.primer.cues.excludes(text, span):
+    if reader.knowledge.vouches(span.of(text)) or _was_excluded(span, text, reader):
         return True
     common = set(sentence_key(span.of(text))) <= reader.primer.function_words
     return not (restated or common) and span.confidence >= _LIKELY
+
+
+def _was_excluded(span: Span, text: str, reader: Reader) -> bool:
+    """Leaving "without nuts" out of a rephrase does not ask for nuts."""
+    return span.negative and reader.primer.cues.excludes(text, span)
 
 
 def _with_questions(

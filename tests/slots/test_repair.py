@@ -82,6 +82,8 @@ def test_a_rephrase(heard, rephrase, expected):
 def test_an_exclusion_that_the_rephrase_leaves_out_is_kept():
     heard = "[cake](dish) without [lupin](negative_ingredient) for easter"
     assert repaired(heard, "cake for easter") == heard.replace("easter", "[easter](event)")
+    heard = "[cake](dish) without [nuts](negative_ingredient) for [me](event)"
+    assert repaired(heard, "a cake") == heard.replace("[me](event)", "me")
 
 
 def test_a_click_types_joins_or_drops_the_open_mention():
