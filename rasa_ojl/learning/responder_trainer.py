@@ -11,6 +11,7 @@ from rasa_ojl.store import lessons, versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
+_KINDS = kinds.ANSWER, kinds.QUESTION, kinds.INTENT
 _SAMPLE, _MARGIN = 500, 2.0
 
 
@@ -18,7 +19,10 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
     """Publishes the next version, or records its rejection. None if there is nothing to learn."""
     with database.read() as connection:
         snapshot = revision_of(connection)
-        shared = lessons.shared(connection, [kinds.ANSWER, kinds.QUESTION, kinds.INTENT])
+        taught_since = lessons.count_taught_since(connection, version.snapshot, _KINDS)
+        if not (any(taught_since.values()) or lessons.unshared_since(connection, version.snapshot)):
+            return None
+        shared = lessons.shared(connection, _KINDS)
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         tainted = not trained_on <= {lesson.id for lesson in shared}
         start = versions.history(connection, version.model, version.base)[0] if tainted else version

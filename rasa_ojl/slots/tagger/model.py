@@ -12,6 +12,7 @@ from scipy.special import softmax
 from rasa_ojl.errors import ModelError
 from rasa_ojl.features.encoder import Encoder, encoder_from_files
 from rasa_ojl.features.interface import by_length
+from rasa_ojl.features.runtime import one_thread
 from rasa_ojl.records import Example, Files, Span
 from rasa_ojl.slots.patterns import Slot
 from rasa_ojl.slots.tagger.crf import Chain
@@ -55,6 +56,7 @@ class Tagger:
             return []
         return self._spans([text], self._scores(text, requested))[0]
 
+    @one_thread()
     def tag_many(self, examples: Sequence[Example]) -> list[list[Span]]:
         found: list[list[Span]] = [[] for _ in examples]
         lengths = [len(tokenize(example.text)) for example in examples] if self.types else []
