@@ -18,7 +18,7 @@ _SAMPLE, _MARGIN = 500, 2.0
 def retrain_responder(database: Database, version: Version) -> Version | None:
     """Publishes the next version, or records its rejection. None if there is nothing to learn."""
     with database.read() as connection:
-        snapshot = revision_of(connection)
+        snapshot, files = revision_of(connection), versions.load(connection, version)
         taught_since = lessons.count_taught_since(connection, version.snapshot, _KINDS)
         if not (any(taught_since.values()) or lessons.unshared_since(connection, version.snapshot)):
             return None
@@ -26,7 +26,7 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         tainted = not trained_on <= {lesson.id for lesson in shared}
         start = versions.history(connection, version.model, version.base)[0] if tainted else version
-        files = versions.load(connection, start)
+        files = versions.load(connection, start) if tainted else files
     served = cast(ServedResponses, build(version.model, files, snapshot=start.snapshot))
     catch_up(served, shared)
     held = set(served.responder.lesson_ids)

@@ -32,7 +32,7 @@ _FIRST_CHECK_RATE = 0.3
 _CHECKS_TO_QUARTER = 15
 _SUSPECT_CHECK_RATE = 0.15
 _LEAST_CHECK_RATE = 0.01
-_CHECKS_A_DEFERRAL, _RECENT = 0.04, 300
+_CHECKS_A_DEFERRAL, _RECENT = 0.02, 300
 
 # The prior on the log-odds of an error: falling with the score, and smooth.
 _PRIOR_MEAN = 0.5 - 8 * _CENTRES

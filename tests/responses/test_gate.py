@@ -60,7 +60,7 @@ def test_complaints_do_not_move_it_and_verdicts_can_be_taken_back():
     assert gate.threshold == START
 
 
-@pytest.mark.parametrize(("deferrals", "checks", "rate"), [(200, 1, 1), (25, 10, 0.02), (99, 0, 0)])
+@pytest.mark.parametrize(("deferrals", "checks", "rate"), [(280, 1, 1), (25, 10, 0.01), (99, 0, 0)])
 def test_the_fewer_turns_are_answered_the_more_are_checked(deferrals, checks, rate):
     new, repeats = Gate(START, 0.02), Gate(0, 0.02)
     new.add({i: Verdict(0.1, False, "deferred") for i in range(deferrals)})
