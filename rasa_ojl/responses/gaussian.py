@@ -249,6 +249,8 @@ def _kind(lesson: Lesson) -> int:
 
 def _depends_on_context(kernel: np.ndarray, labels: np.ndarray, kinds: np.ndarray) -> bool:
     """Whether the near lessons are tied to their contexts, or give one message two labels."""
+    if (kinds == TRAINING).all():
+        return False
     support = kernel[-1, :-1].clip(0) ** 2
     if support[kinds == BOUND].sum() > _BOUND_SHARE * support.sum():
         return True

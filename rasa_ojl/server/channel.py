@@ -12,7 +12,7 @@ from rasa_ojl.server.api import add_api
 from rasa_ojl.server.console import add_console
 from rasa_ojl.server.courier import Courier
 from rasa_ojl.server.limits import add_limits
-from rasa_ojl.server.mends import mend
+from rasa_ojl.server.mends import mend_actions, mend_channel
 from rasa_ojl.server.monitoring import add_monitoring
 from rasa_ojl.server.webhook import Announcer
 from rasa_ojl.store import operators
@@ -54,8 +54,9 @@ def _background_work(app: Any) -> list[Any]:
         workers: list[Any] = [Courier(app, live), *([Announcer(live.database, url)] if url else [])]
     except OjlError as error:
         raise SystemExit(str(error)) from None
+    mend_actions()
     for channel in app.ctx.input_channels:
-        mend(channel)
+        mend_channel(channel)
     try:
         operators.ensure_token(live.database)
     except StoreError as error:

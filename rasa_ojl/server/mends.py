@@ -1,14 +1,26 @@
-"""Mends two of Rasa 3.6's channels, which send nothing with the libraries that it installs."""
+"""Mends parts of Rasa 3.6 that fail or are slow with the libraries that it installs."""
 
 import asyncio
 from typing import Any
 
+from jsonschema.validators import validator_for
+from rasa.core.actions.action import RemoteAction
 from rasa.core.channels.channel import InputChannel
 from rasa.core.channels.socketio import SocketIOInput
 from rasa.core.channels.telegram import TelegramInput, TelegramOutput
 
+_VALIDATE = RemoteAction._validate_action_result
 
-def mend(channel: InputChannel) -> None:
+
+def mend_actions() -> None:
+    """Rasa checks its own schema anew after each custom action, which takes longer than a turn."""
+    schema = RemoteAction.action_response_format_spec()
+    is_valid = validator_for(schema)(schema).is_valid
+    RemoteAction._validate_action_result = lambda self, got: is_valid(got) or _VALIDATE(self, got)
+
+
+def mend_channel(channel: InputChannel) -> None:
+    """Without this, these two send nothing."""
     if isinstance(channel, SocketIOInput) and asyncio.iscoroutinefunction(channel.sio.enter_room):
         # Rasa does not await this, so with `session_persistence` no client joins its room.
         enter = channel.sio.enter_room

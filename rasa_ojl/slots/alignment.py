@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rasa_ojl.phrases import Phrases
@@ -94,7 +95,7 @@ def statements(
 ) -> Iterator[Statement]:
     """Where `text` names the type of something. `titles` holds what users call each type."""
     tokens, cues = tokenize(text), knowledge.primer.cues
-    for first, last, type_ in _names(titles).longest(tokens):
+    for first, last, type_ in _names(*titles.items()).longest(tokens):
         for start in range(first - 1, max(first - _MAX_LINK, 1) - 1, -1):
             link = tokens[start:first]
             if not knowledge.is_empty(link):
@@ -111,7 +112,7 @@ def statements(
 def named_type(text: str, titles: Mapping[str, str], knowledge: KnowledgeBase) -> str | None:
     """The type in a typed reply to "what is X?": "ingredient", or "it's an ingredient"."""
     tokens = tokenize(text)
-    for first, last, type_ in _names(titles).longest(tokens):
+    for first, last, type_ in _names(*titles.items()).longest(tokens):
         rest = [*tokens[:first], *tokens[last:]]
         if knowledge.is_empty(rest) and not knowledge.primer.cues.holds("negative", rest):
             return type_
@@ -120,9 +121,10 @@ def named_type(text: str, titles: Mapping[str, str], knowledge: KnowledgeBase) -
     )
 
 
-def _names(titles: Mapping[str, str]) -> Phrases[str]:
+@lru_cache(maxsize=8)
+def _names(*titles: tuple[str, str]) -> Phrases[str]:
     names: Phrases[str] = Phrases()
-    for type_, title in titles.items():
+    for type_, title in titles:
         for name in (type_, type_.replace("_", " "), title):
             names[key(name)] = names[key(name + "s")] = type_
     return names
