@@ -1,6 +1,7 @@
 """`rasa ojl simulate`: each subcommand returns a report, which is shown and saved here."""
 
 import argparse
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +41,7 @@ def simulate(args: argparse.Namespace) -> None:
 
     if args.out:
         prepare(args.out)
+    logging.getLogger("rasa_ojl.learning").setLevel(logging.WARNING)  # It would break the bar.
     report = args.simulator(args)
     if args.json:
         common.print_json(report.to_json())
