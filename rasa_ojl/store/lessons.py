@@ -245,7 +245,9 @@ def _load(connection: Any, *where: Any) -> list[Lesson]:
     corrections = (
         sa.select(evidence.c.lesson_id, evidence.c.sender, evidence.c.revision)
         .join(lessons)
-        .where(*where, evidence.c.kind == CORRECTION, evidence.c.sender != ANONYMOUS)
+        # As a plain condition on the join, SQLite would read all evidence at every change.
+        .where(evidence.c.lesson_id.in_(sa.select(lessons.c.id).where(*where).correlate(None)))
+        .where(evidence.c.kind == CORRECTION, evidence.c.sender != ANONYMOUS)
         .where((lessons.c.status != WITHDRAWN) | (evidence.c.revision > lessons.c.taught))
         .order_by(evidence.c.revision)
     )

@@ -67,6 +67,7 @@ lessons = _table(
     sa.Index("ix_ojl_lessons_status", "status", "kind", "taught"),
     sa.Index("ix_ojl_lessons_review", "status", "corrected", "id"),
     sa.Index("ix_ojl_lessons_approver", "approved_by", "status", "id"),
+    sa.Index("ix_ojl_lessons_approved", "approved_by", "shared_at"),
 )
 
 evidence = _table(

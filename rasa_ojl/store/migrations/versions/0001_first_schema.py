@@ -90,6 +90,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_ojl_lessons_approver", "ojl_lessons", ["approved_by", "status", "id"], unique=False
     )
+    op.create_index("ix_ojl_lessons_approved", "ojl_lessons", ["approved_by", "shared_at"])
     op.create_index(op.f("ix_ojl_lessons_expires_at"), "ojl_lessons", ["expires_at"], unique=False)
     op.create_index(
         "ix_ojl_lessons_review", "ojl_lessons", ["status", "corrected", "id"], unique=False
