@@ -100,11 +100,15 @@ def simulate(args: argparse.Namespace) -> "Report":
         "tests": {name: len(test) for name, test in first.tests.items()},
     }
     data = args.nlu or "the model-written cooking corpus, which differs from the paper's"
-    users = "Default sharing rules" if noise else "Users are trusted: one vote shares a lesson"
+    users = (
+        "Default sharing rules, with no operator: lessons held for review stay with their authors."
+        if noise
+        else "Users are trusted: one vote shares a lesson, and an operator approves held sentences."
+    )
     notes = [
         f"{len(first.corpus.examples):,} initial examples and {len(first.stream):,} dialogues "
         f"from {data}.",
-        f"{users}. There is no operator, so lessons held for review stay with their authors.",
+        users,
     ]
     return report_of(studies, settings, notes)
 

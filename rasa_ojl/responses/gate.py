@@ -33,6 +33,7 @@ _CHECKS_TO_QUARTER = 15
 _SUSPECT_CHECK_RATE = 0.15
 _LEAST_CHECK_RATE = 0.01
 _CHECKS_A_DEFERRAL, _RECENT = 0.02, 300
+_SURGE, _LATEST = 8, 100
 
 # The prior on the log-odds of an error: falling with the score, and smooth.
 _PRIOR_MEAN = 0.5 - 8 * _CENTRES
@@ -109,14 +110,24 @@ class Gate:
 
 
 def spare_check_rate(gates: Iterable[Gate]) -> float:
-    """While people take nearly every turn, checking most of the others adds little to their work.
+    """More checks while deferrals are many, when they add little work and are most needed.
 
-    That is also when answers are least to be trusted, and too few for a small share to show it.
+    If people take nearly every turn, answers are too few for a small share to show their error.
+    If deferrals surge, the questions have changed, and what earlier checks showed may not hold.
     """
-    evidence = np.vstack([gate.evidence[-_RECENT:] for gate in gates])
-    rates = evidence[np.argsort(evidence[:, 0])[-_RECENT:], 3]
+    evidence = np.vstack([gate.evidence[-_WINDOW:] for gate in gates])
+    rates = evidence[np.argsort(evidence[:, 0], kind="stable"), 3]
+    usual, recent, latest = (_deferral_odds(rates[-n:]) for n in (_WINDOW, _RECENT, _LATEST))
+    if usual is None:
+        return 0.0
+    surge = _SUSPECT_CHECK_RATE if (latest or 0) > _SURGE * usual else 0.0
+    return min(max(_CHECKS_A_DEFERRAL * (recent or 0), surge), 1.0)
+
+
+def _deferral_odds(rates: np.ndarray) -> float | None:
+    """Deferrals for each answered turn. None without a check, which is how those are counted."""
     answered = (1 / rates[rates > 0]).sum()
-    return min(_CHECKS_A_DEFERRAL * float((rates == 0).sum() / answered), 1.0) if answered else 0.0
+    return float((rates == 0).sum() / answered) if answered else None
 
 
 def _error_curve(errors: np.ndarray, counts: np.ndarray, prior: np.ndarray) -> np.ndarray:

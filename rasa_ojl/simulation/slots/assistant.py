@@ -9,17 +9,23 @@ from typing import Any
 import sqlalchemy as sa
 
 from rasa_ojl.errors import LimitError
-from rasa_ojl.learning import job
+from rasa_ojl.learning import job, kinds
 from rasa_ojl.learning.collector import Outcome, collect
 from rasa_ojl.learning.config import Config
 from rasa_ojl.learning.live import Live
+from rasa_ojl.learning.review import Review
 from rasa_ojl.phrases import Phrases
 from rasa_ojl.records import Example, Files, Mention
 from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.repair import Proposal, propose
 from rasa_ojl.store import versions
 from rasa_ojl.store.database import Database, Write
+from rasa_ojl.store.tables import PENDING, lessons
 from rasa_ojl.text import key, tokenize
+
+_HELD = sa.select(lessons.c.id).where(
+    lessons.c.status == PENDING, lessons.c.kind == kinds.EXAMPLE, lessons.c.corrected
+)
 
 
 class _Store(Database):
@@ -82,6 +88,16 @@ class Assistant:
         except LimitError:
             return  # As on a server, the chat goes on and nothing is learned.
         self.live.sync()
+
+    def approve_held(self) -> int:
+        """As an operator who takes users at their word. Returns how many sentences waited."""
+        review = Review(self.store, "operator")
+        with self.store.read() as connection:
+            held = connection.execute(_HELD).scalars().all()
+        for lesson_id in held:
+            review.approve(lesson_id)
+        self.live.sync()
+        return len(held)
 
     def train(self) -> None:
         """One round of the learner, which takes no simulated time."""

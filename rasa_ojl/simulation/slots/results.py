@@ -73,7 +73,7 @@ def _effort(studies: Sequence[Study], variant: str) -> dict[str, Any]:
     def share(part: str, whole: str) -> float | None:
         return counts[part] / counts[whole] if counts[whole] else None
 
-    totals = ("complaints", "clicks", "fine_tunes", "rejected")
+    totals = ("complaints", "clicks", "approvals", "fine_tunes", "rejected")
     return {name: round(counts[name] / len(studies)) for name in totals} | {
         "repair_success": share("repaired", "complaints"),
         "recurrence": share("recurred", "met_again"),
@@ -84,7 +84,16 @@ def _effort_table(effort: Mapping[str, Mapping[str, Any]]) -> Table:
     return Table(
         "effort",
         "What it took",
-        ("Variant", "Complaints", "Clicks", "Fine-tunes", "Rejected", "Repaired", "Recurred"),
+        (
+            "Variant",
+            "Complaints",
+            "Clicks",
+            "Approvals",
+            "Fine-tunes",
+            "Rejected",
+            "Repaired",
+            "Recurred",
+        ),
         [(VARIANTS[variant], *measures.values()) for variant, measures in effort.items()],
         "Repaired: complaints that ended in the right reading. Recurred: later uses of a "
         "corrected mention, by anyone, that were misread again.",

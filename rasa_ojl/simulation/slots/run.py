@@ -27,7 +27,8 @@ _LEARNER_EVERY = 10
 @dataclass(frozen=True)
 class Conditions:
     noise: Noise | None = None
-    """With none, users are trusted as in the paper: one vote shares a lesson, with no limits."""
+    """With none, users are trusted as in the paper: one vote shares a lesson, with no limits, and
+    an operator approves whatever is held for review."""
     completion: bool = False
     seed: int = 0
 
@@ -75,8 +76,11 @@ def run_stream(
                 hostile.play(User(colluder, hostile.rng.choice(lies), True), str(number))
             user = User(f"user {rng.randrange(senders)}", request)
             tally.add(user, honest.play(user, str(number)))
-            if retraining and number % _LEARNER_EVERY == 0:
-                assistant.train()
+            if number % _LEARNER_EVERY == 0:
+                if not conditions.noise:
+                    tally.counts.update(approvals=assistant.approve_held())
+                if retraining:
+                    assistant.train()
             scores.append(board.scores())
             advance(1)
     rejections = [describe(v) for v in assistant.attempts if v.status == versions.REJECTED]
