@@ -58,7 +58,9 @@ def mended(
         )
         if rest and any(s.covers(known) and knowledge.types(s.of(text)) for s in touched):
             continue
-        if (left_unknown or right_unknown) and not own:
+        # "This Saturday" may be the date here, though "Saturday" was elsewhere.
+        longer = any(s.covers(known) and base_type(s.type) == known.type for s in touched)
+        if not own and (left_unknown or right_unknown or (longer and not left_known + right_known)):
             continue
         if any(Span(s.start, s.end, base_type(s.type)) == known for s in touched):
             continue
