@@ -56,8 +56,11 @@ def score(model: Trained, tests: list[dict[str, Any]], metadata: bool) -> tuple[
 def rows(data: Path, name: str, systems: list[str]) -> Iterator[str]:
     train, language = data / f"{name}.json", LANGUAGES[name]
     tests = read_examples(train.with_name("test.json"))
+    one_intent = len({example["intent"] for example in read_examples(train)}) == 1
     for system in systems:
-        model = train_nlu([tokenizer(language), *SYSTEMS[system]], train, language)
+        # Rasa's classifier refuses such data.
+        parts = [p for p in SYSTEMS[system] if not (one_intent and "Classifier" in p["name"])]
+        model = train_nlu([tokenizer(language), *parts], train, language)
         full, parse = score(model, tests, metadata=True)
         reads_metadata = system == "ours" and any("metadata" in example for example in tests)
         bare = score(model, tests, metadata=False)[0] if reads_metadata else full
