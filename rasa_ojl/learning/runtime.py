@@ -1,5 +1,6 @@
 """The one `Live` of a process, and the thread that keeps it current."""
 
+import gc
 import logging
 import threading
 import time
@@ -49,6 +50,7 @@ class Runtime:
     def attach(self, model: str, files: Files) -> tuple[Handle, Live | None]:
         """Outside a server, as in `rasa test`, only a model that has been served has lessons."""
         if self.serving:
+            gc.unfreeze()  # The model that this one replaces has to be collected.
             return self.live.serve(model, files), self.live
         try:
             if self.live.database.exists:

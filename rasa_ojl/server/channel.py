@@ -1,6 +1,7 @@
 """The entry in `credentials.yml` that adds `/ojl` to a Rasa server and pushes replies."""
 
 import asyncio
+import gc
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel
@@ -38,6 +39,8 @@ class OjlChannel(InputChannel):
         @blueprint.listener("after_server_start")
         async def start(app: Any, loop: Any) -> None:
             tasks.extend(map(asyncio.create_task, _background_work(app)))
+            # With many lessons, a full garbage collection would stop chat for over a second.
+            gc.freeze()
 
         @blueprint.listener("before_server_stop")
         async def stop(app: Any, loop: Any) -> None:
