@@ -25,7 +25,7 @@ ANSWER = "The yeast is probably old. Test it in warm water: it should foam withi
 
 def main() -> None:
     if not (FOLDER / "config.yml").exists():
-        subprocess.run([RASA, "ojl", "init", FOLDER], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([f"{RASA}-ojl", "init", FOLDER], check=True, stdout=subprocess.DEVNULL)
     shutil.rmtree(FOLDER / ".ojl", ignore_errors=True)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
