@@ -10,7 +10,7 @@ from rasa_ojl.learning.collector import RETRACTION, Outcome, collect, correction
 from rasa_ojl.learning.dialogue import READING, REPLAY
 from rasa_ojl.learning.entities import entity_of, spans_of
 from rasa_ojl.records import Example
-from rasa_ojl.slots.alignment import named_type
+from rasa_ojl.slots.alignment import named_type, statements
 from rasa_ojl.slots.repair import Proposal, propose, refinement
 from rasa_ojl.store import versions
 from rasa_ojl.store.lessons import ANONYMOUS
@@ -44,7 +44,10 @@ class ActionRepair(OjlAction):
             index = next(i for i, each in enumerate(turn.said) if each.id == state["request"])
             return _Repair(turn, index).resume(state)
         if previous and previous.was_answered:
-            return call_a_person(turn, handoff.COMPLAINT, start=1)
+            # The objection is to the answer, unless it says what a word of the question is.
+            readable = READING in previous.parse and not previous.reverted
+            mended = readable and _Repair(turn, 1).from_statement()
+            return mended or call_a_person(turn, handoff.COMPLAINT, start=1)
         if previous is None or previous.reverted or previous.is_payload:
             turn.say("nothing_to_repair")
             return turn.undo()
@@ -72,6 +75,10 @@ class _Repair:
         if not self.reader.base_types:
             return call_a_person(self.turn, handoff.COMPLAINT, self.index)
         return self._from_rephrase() or (self._fail() if corrected else self._ask_rephrase())
+
+    def from_statement(self) -> Events | None:
+        stated = any(statements(self.turn.now.text, self.titles, self.reader.knowledge))
+        return self._from_rephrase() if stated else None
 
     def resume(self, state: dialogue.Event) -> Events:
         turn, now = self.turn, self.turn.now

@@ -9,11 +9,13 @@ from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from rasa_ojl.bundle import bundled
-from rasa_ojl.records import Example
+from rasa_ojl.records import Example, Mention
 from rasa_ojl.simulation.cooking import load_cooking
 from rasa_ojl.slots.replay import Pool, generate
 
 _EXAMPLES_PER_PATTERN = 2
+_PLAIN_EXAMPLES, _PLAIN_PATTERNS, _COMMON_MENTIONS = 400, 60, 30
+"""Most requests are short and name common things. Both lists start with those."""
 
 
 def yaml() -> YAML:
@@ -43,9 +45,10 @@ def write_cooking_data(folder: Path) -> None:
     requests = generate(
         cooking, Pool(), _EXAMPLES_PER_PATTERN * len(cooking.patterns), "rpm", seed=0
     )
-    lookups: dict[str, list[str]] = {}
-    for mention in cooking.mentions:
-        lookups.setdefault(mention.type, []).append(mention.text)
+    lookups = cooking.texts_by_type()
+    common = [Mention(m, type_) for type_, many in lookups.items() for m in many[:_COMMON_MENTIONS]]
+    plain = Pool(cooking.patterns[:_PLAIN_PATTERNS], common)
+    requests += generate(plain, Pool(), _PLAIN_EXAMPLES, "rpm", seed=0)
 
     def write(name: str, items: list[tuple[str, str, list[str]]]) -> None:
         nlu: list[dict[str, Any]] = [
@@ -54,12 +57,8 @@ def write_cooking_data(folder: Path) -> None:
         ]
         yaml().dump({"version": "3.1", "nlu": nlu}, folder / "data" / name)
 
-    write(
-        "requests.yml",
-        [
-            ("intent", "request_recipe", [_annotated(e) for e in requests]),
-        ],
-    )
+    lines = list(dict.fromkeys(map(_annotated, requests)))
+    write("requests.yml", [("intent", "request_recipe", lines)])
     write("lookups.yml", [("lookup", type_, mentions) for type_, mentions in lookups.items()])
     (folder / "recipes").mkdir()
     for name in ("recipes.csv", "families.csv"):

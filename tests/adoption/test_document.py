@@ -1,3 +1,4 @@
+import re
 from copy import deepcopy
 from io import StringIO
 from pathlib import Path
@@ -46,8 +47,10 @@ def test_an_insertion_leaves_other_lines(tmp_path_factory, data, indent, newline
     file.insert(key, [{"name": "ours"}], at)
 
     assert YAML(typ="safe").load(file.text) == wanted
-    after = iter(line.removesuffix(" []") for line in file.text.split(newline))
-    assert all(line.removesuffix(" []") in after for line in text.split(newline))
+    # Once Rasa is imported, ruamel.yaml writes None as `null`.
+    before, after = (re.sub(r" (\[\]|null)", "", each).split(newline) for each in (text, file.text))
+    remaining = iter(after)
+    assert all(line in remaining for line in before)
     assert "\n" not in file.text.replace(newline, "")
 
 

@@ -101,6 +101,14 @@ def test_existing_faqs_go_on_being_answered(server):
     assert parsed["response_selector"]["default"]["response"]["utter_action"] == "utter_faq/payment"
 
 
+def test_a_word_of_an_answered_question_can_be_corrected(server):
+    assert server.say("word", "are you open on Sundays?") == ["We open at nine."]
+    replies = server.say("word", "no, Sundays is a topping")
+    assert "remember" in replies[0] and replies[1:] == ["We open at nine."]
+    assert ("Sundays", "topping", "memory") in server.heard("word", "are you open on Sundays?")
+    assert "a person" in server.say("word", "that's wrong")[0]
+
+
 def test_a_confident_intent_with_an_unsure_answer_goes_to_a_person(server):
     question = "can I pay with a voucher on Sundays?"
     assert parse(server, question)["intent"]["name"] == "faq"
