@@ -55,12 +55,12 @@ def test_search_honours_exclusions(server):
 
 
 def test_a_correction_holds_for_its_author_alone(server):
-    teach(server, "ada", "hogmanay", "event")
-    assert server.tracker("ada")["slots"]["event"] == ["hogmanay"]
+    teach(server, "ada", "tanabata", "event")
+    assert server.tracker("ada")["slots"]["event"] == ["tanabata"]
     assert server.tracker("ada")["slots"]["ingredient"] is None
-    assert ("hogmanay", "event", "memory") in server.heard("ada", "I want a tart with hogmanay")
-    assert ("Hogmanay", "event") in concepts(server, "ada", "I want a tart with Hogmanay")
-    assert ("hogmanay", "event") not in concepts(server, "bea", "I want a tart with hogmanay")
+    assert ("tanabata", "event", "memory") in server.heard("ada", "I want a cake with tanabata")
+    assert ("Tanabata", "event") in concepts(server, "ada", "I want a tart with Tanabata")
+    assert ("tanabata", "event") not in concepts(server, "bea", "I want a cake with tanabata")
 
 
 def test_the_rephrase_may_come_next_and_an_unknown_type_is_asked(server):
@@ -142,7 +142,7 @@ def test_the_anonymous_sender_has_no_memory(server):
 def test_lessons_survive_a_restart_and_end_up_in_the_weights(server):
     teach(server, "jo", "beltane", "event")
     server.restart()
-    assert ("beltane", "event", "memory") in server.heard("jo", "I want a tart with beltane")
+    assert ("beltane", "event", "memory") in server.heard("jo", "I want a cake with beltane")
 
     stop, festivals = Event(), ["imbolc", "lughnasa", "samhain", "ostara"]
 
