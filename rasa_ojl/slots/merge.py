@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rasa_ojl.records import Span, base_type, with_polarity
 from rasa_ojl.slots.knowledge import KnowledgeBase
+from rasa_ojl.slots.usage import FIRST, LAST
 from rasa_ojl.text import sentence_key, tokenize
 
 
@@ -59,7 +60,10 @@ def mended(
         if rest and any(s.covers(known) and knowledge.types(s.of(text)) for s in touched):
             continue
         # "This Saturday" may be the date here, though "Saturday" was elsewhere.
-        longer = any(s.covers(known) and base_type(s.type) == known.type for s in touched)
+        ends = zip((left[:1], right[-1:]), (FIRST, LAST), strict=True)
+        longer = any(s.covers(known) and base_type(s.type) == known.type for s in touched) and all(
+            knowledge.primer.usage.may_bound(t.folded, side) for end, side in ends for t in end
+        )
         if not own and (left_unknown or right_unknown or (longer and not left_known + right_known)):
             continue
         if any(Span(s.start, s.end, base_type(s.type)) == known for s in touched):

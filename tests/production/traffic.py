@@ -65,6 +65,7 @@ class Traffic:
         self._count("probes")
         if wanted not in said:
             self._count("stale")
+            self._count(f"wanted {wanted!r}, got {said!r}")
 
     def _correct(self, sender, one, other, approve):
         word = self._words.pop()
