@@ -74,6 +74,10 @@ DIALOGUES = [
     ("dee", "I want a [salad](recipe_type) with [hogmanay](event)"),
     ("dee", "I want a recipe for [soup](recipe_type) starring [garlic](negative_ingredient)"),
     ("eve", "I want a recipe for [soup](recipe_type) starring [garlic](ingredient)"),
+    # Unknown words where another type is likelier, so that the user has to click.
+    ("gil", "I want a [cake](recipe_type) with [songkran](event)"),
+    ("hal", "I want a [soup](recipe_type) with [blorvy](other_category)"),
+    ("ida", "I want a [zundle](ingredient)"),
 ]
 
 
