@@ -6,7 +6,7 @@ from dataclasses import replace
 from rasa_ojl.records import Span, base_type, with_polarity
 from rasa_ojl.slots.knowledge import KnowledgeBase
 from rasa_ojl.slots.usage import FIRST, LAST
-from rasa_ojl.text import sentence_key, tokenize
+from rasa_ojl.text import Token, sentence_key, tokenize
 
 
 def algorithm_1(
@@ -59,12 +59,10 @@ def mended(
         )
         if rest and any(s.covers(known) and knowledge.types(s.of(text)) for s in touched):
             continue
-        # "This Saturday" may be the date here, though "Saturday" was elsewhere.
-        ends = zip((left[:1], right[-1:]), (FIRST, LAST), strict=True)
-        longer = any(s.covers(known) and base_type(s.type) == known.type for s in touched) and all(
-            knowledge.primer.usage.may_bound(t.folded, side) for end, side in ends for t in end
-        )
-        if not own and (left_unknown or right_unknown or (longer and not left_known + right_known)):
+        if not own and (left_unknown or right_unknown):
+            continue
+        alone = not (left_known or right_known)
+        if not own and alone and _may_be_longer(known, touched, left, right, knowledge):
             continue
         if any(Span(s.start, s.end, base_type(s.type)) == known for s in touched):
             continue
@@ -72,6 +70,20 @@ def mended(
         merged = [span for span in merged if span not in touched]
         merged += [_in_context(text, span, touched, merged, knowledge) for span in pieces]
     return sorted(merged, key=lambda span: span.start)
+
+
+def _may_be_longer(
+    known: Span,
+    touched: Sequence[Span],
+    left: Sequence[Token],
+    right: Sequence[Token],
+    knowledge: KnowledgeBase,
+) -> bool:
+    """Whether "this Saturday" may be the date here, though "Saturday" was elsewhere."""
+    if not any(s.covers(known) and base_type(s.type) == known.type for s in touched):
+        return False
+    ends = zip((left[:1], right[-1:]), (FIRST, LAST), strict=True)
+    return all(knowledge.primer.usage.may_bound(t.folded, side) for end, side in ends for t in end)
 
 
 def _needs_context(mention: str, found: bool, knowledge: KnowledgeBase, own: bool) -> bool:
