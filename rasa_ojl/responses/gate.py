@@ -10,14 +10,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from rasa_ojl.responses.error_curve import BINS, EDGES, Window
 from rasa_ojl.responses.records import Verdict
 
 _Z95 = 1.96
 _WINDOW = 1500
-_TRAFFIC_MEMORY = 600
-_BINS = 50
-_EDGES = np.arange(_BINS + 1) / _BINS
-_CENTRES = (_EDGES[:-1] + _EDGES[1:]) / 2
 
 _LOWEST = 0.1
 """No evidence lowers a threshold past this."""
@@ -32,12 +29,10 @@ _FIRST_CHECK_RATE = 0.3
 _CHECKS_TO_QUARTER = 15
 _SUSPECT_CHECK_RATE = 0.15
 _LEAST_CHECK_RATE = 0.01
+_CHECKS_AFTER_ERROR = 6
+"""A wrong answer may be the first sign of a change, so this many checks follow it quickly."""
 _CHECKS_A_DEFERRAL, _RECENT = 0.02, 300
-_SURGE, _LATEST = 8, 100
-
-# The prior on the log-odds of an error: falling with the score, and smooth.
-_PRIOR_MEAN = 0.5 - 8 * _CENTRES
-_PRIOR_COVARIANCE = 4 * np.exp(-0.5 * ((_CENTRES[:, None] - _CENTRES) / 0.4) ** 2)
+_SURGE, _LATEST = 8, 20
 
 
 class Gate:
@@ -50,8 +45,6 @@ class Gate:
         """A row for each verdict: its lesson's id, its score, whether wrong, its check rate."""
         self._start = start
         self._target = target_error
-        # Checks are sparse, so without this floor the prior alone would vouch for high scores.
-        self._prior = np.maximum(_PRIOR_MEAN, math.log(target_error / 2))
 
     def add(self, verdicts: Mapping[int, Verdict]) -> None:
         """Takes verdicts by lesson id."""
@@ -71,42 +64,39 @@ class Gate:
     def hold(self, evidence: np.ndarray) -> None:
         """Replaces the evidence, and sets the threshold and the check rate by it."""
         self.evidence = evidence
-        _, scores, wrong, rates = evidence[::-1][:_WINDOW].T
-        checks = np.flatnonzero(rates)
-        turns = 1 / np.where(rates, rates, 1)
-        fitted = self._fit(scores, wrong, turns)
+        window = Window(*evidence[::-1][:_WINDOW, 1:].T)
+        current = window.since_rise(self._target / 2)
+        scores, wrong, rates = window = window.part(slice(max(current, _FEWEST_VERDICTS)))
+        checks, turns, fitted = np.flatnonzero(rates), window.turns, self._fit(window)
         above = scores >= self._start
         missed = turns[above] @ wrong[above] > self._target * turns[above].sum()
-        if fitted > self._start and missed and wrong[above].sum() >= _ERRORS_TO_TIGHTEN:
+        proven = missed and wrong[above].sum() >= _ERRORS_TO_TIGHTEN
+        # Deferring a few turns more can be less work than the checks that would prove the need.
+        cheap = turns[above & (scores < fitted)].sum() < _SUSPECT_CHECK_RATE * turns[above].sum()
+        if fitted > self._start and (proven or (cheap and self._start)):
             self.threshold = fitted
         elif fitted < self._start and len(checks):
             if checks[0] > _LAPSE:
                 # The checks have stopped, so what came after the last one cannot loosen the gate.
-                then = slice(checks[0], None)
-                fitted = max(fitted, self._fit(scores[then], wrong[then], turns[then]))
+                fitted = max(fitted, self._fit(window.part(slice(checks[0], None))))
             self.threshold = min(self._start, max(fitted, _LOWEST))
         else:
             self.threshold = self._start
         rate = _FIRST_CHECK_RATE / (1 + len(checks) / _CHECKS_TO_QUARTER) ** 2
         # Where the curve warns of errors that the checks have yet to show, look harder.
-        suspect = fitted > self.threshold > 0
+        suspect = fitted > self.threshold > 0 or wrong[checks[:_CHECKS_AFTER_ERROR]].any()
         self.check_rate = max(rate, _SUSPECT_CHECK_RATE if suspect else _LEAST_CHECK_RATE)
 
-    def _fit(self, scores: np.ndarray, wrong: np.ndarray, turns: np.ndarray) -> float:
+    def _fit(self, window: Window) -> float:
         """The lowest threshold that meets the target, or 1 if none does."""
-        bins = (scores * _BINS).astype(int).clip(0, _BINS - 1)
-        counts = np.bincount(bins, None, _BINS)
-        error = _error_curve(np.bincount(bins, wrong, _BINS), counts, self._prior)
-        # Scores rise as the assistant learns, so their spread is taken from recent verdicts.
-        recency = np.exp(-np.arange(len(bins)) / _TRAFFIC_MEMORY)
-        traffic = np.bincount(bins, turns * recency, _BINS) + 1e-3
-        surplus = traffic * (error - self._target)
+        error = window.recent_errors(self._target / 2)
+        surplus = window.traffic() * (error - self._target)
         # Half of the bin itself, which rounds the threshold to the nearest edge.
         excess = np.cumsum(surplus[::-1])[::-1] - surplus / 2
         safe = (excess <= 0) & (error <= _WORST_RATIO * self._target)
         # The curve alone would vouch for high scores that hardly any verdict has reached.
-        safe &= np.cumsum(counts[::-1])[::-1] >= _FEWEST_VERDICTS
-        return float(_EDGES[safe.argmax()]) if safe.any() else 1.0
+        safe &= np.cumsum(np.bincount(window.bins, None, BINS)[::-1])[::-1] >= _FEWEST_VERDICTS
+        return float(EDGES[safe.argmax()]) if safe.any() else 1.0
 
 
 def spare_check_rate(gates: Iterable[Gate]) -> float:
@@ -117,30 +107,21 @@ def spare_check_rate(gates: Iterable[Gate]) -> float:
     """
     evidence = np.vstack([gate.evidence[-_WINDOW:] for gate in gates])
     rates = evidence[np.argsort(evidence[:, 0], kind="stable"), 3]
-    usual, recent, latest = (_deferral_odds(rates[-n:]) for n in (_WINDOW, _RECENT, _LATEST))
-    if usual is None:
+    if not rates[-_WINDOW:].any():
         return 0.0
-    surge = _SUSPECT_CHECK_RATE if (latest or 0) > _SURGE * usual else 0.0
-    return min(max(_CHECKS_A_DEFERRAL * (recent or 0), surge), 1.0)
+    recent, latest = (_deferral_odds(rates, count) for count in (_RECENT, _LATEST))
+    surge = _SUSPECT_CHECK_RATE if latest > _SURGE * recent else 0.0
+    return min(max(_CHECKS_A_DEFERRAL * recent, surge), 1.0)
 
 
-def _deferral_odds(rates: np.ndarray) -> float | None:
-    """Deferrals for each answered turn. None without a check, which is how those are counted."""
-    answered = (1 / rates[rates > 0]).sum()
-    return float((rates == 0).sum() / answered) if answered else None
+def _deferral_odds(rates: np.ndarray, count: int) -> float:
+    """Deferrals for each answered turn, among the latest `count` verdicts.
 
-
-def _error_curve(errors: np.ndarray, counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The chance of an error in each bin: the mode of a logistic Gaussian process, by Newton."""
-    observed = (errors + 0.5) / (counts + 1)
-    log_odds = np.log(observed / (1 - observed))
-    for _ in range(4):
-        chance = 1 / (1 + np.exp(-log_odds))
-        curvature = counts * chance * (1 - chance)
-        pull = curvature * (log_odds - prior) + errors - counts * chance
-        system = np.eye(_BINS) + curvature[:, None] * _PRIOR_COVARIANCE
-        log_odds = prior + _PRIOR_COVARIANCE @ np.linalg.solve(system, pull)
-    return 1 / (1 + np.exp(-log_odds))
+    Answered turns are counted by their checks. Where there is none, the last one stands in.
+    """
+    own = rates[-count:]
+    answered = (1 / own[own > 0]).sum() or 1 / rates[rates > 0][-1]
+    return float((own == 0).sum() / answered)
 
 
 def checked_error(verdicts: Iterable[Verdict]) -> tuple[float, float, float, int]:

@@ -21,8 +21,9 @@ _BATCH = 32
 _EPOCHS = 20
 _FEWEST_STEPS, _MOST_STEPS = 300, 6000
 _DROPOUT = 0.2
-_HIDDEN_RATE, _OUTPUT_RATE = 2.0, 0.3
-_MESSAGE_SCALE, _VIEW_SCALE = 1.6, 0.7
+_BALANCE = 0.5
+_HIDDEN_RATE, _OUTPUT_RATE = 4.0, 0.5
+_MESSAGE_SCALE, _VIEW_SCALE = 2.0, 0.7
 _WORD_WEIGHT = 0.4
 _SHARPNESS = 8
 """Puts probabilities on the scale of the process's strengths, where 0.4 is about 90% right."""
@@ -56,8 +57,9 @@ class Prior:
         hidden = 0.1 * random.standard_normal((len(centre), _HIDDEN), np.float32)
         output = 0.05 * random.standard_normal((parts.shape[1], _HIDDEN), np.float32)
         steps = min(max(_EPOCHS * len(ids) // _BATCH, _FEWEST_STEPS), _MOST_STEPS)
-        for step in range(steps):
-            rows = random.integers(len(ids), size=_BATCH)
+        # A new answer has few lessons, and would be slow to tell from a common one like it.
+        odds = np.bincount(targets)[targets] ** -_BALANCE
+        for step, rows in enumerate(random.choice(len(ids), (steps, _BATCH), p=odds / odds.sum())):
             inputs = _inputs(vectors[rows], views[rows]) - centre
             sums = inputs @ hidden
             slopes = (sums > 0) * (random.random(sums.shape) >= _DROPOUT) / np.float32(1 - _DROPOUT)

@@ -43,6 +43,7 @@ class Responder:
         self._safeguards = settings.preset != "paper" or settings.paper.safeguards
         starts = dict.fromkeys(Match, 0.0) | {Match.NEW: learner.threshold or 0.0}
         self._gates = [Gate(starts[match], settings.target_error) for match in Match]
+        self._spare_rate: float | None = None
 
     @classmethod
     @one_thread()
@@ -111,6 +112,7 @@ class Responder:
         self._learner.learn_many(lessons)
         for lesson in lessons:
             self._ledger.add(lesson)
+        self._spare_rate = None
         for match, gate in enumerate(self._gates):
             gate.add(
                 {
@@ -125,6 +127,7 @@ class Responder:
             return
         self._ledger.remove(lesson_id)
         self._learner.forget_one(lesson_id)
+        self._spare_rate = None
         for gate in self._gates:
             gate.remove(lesson_id)
 
@@ -201,7 +204,9 @@ class Responder:
             refused = known is None and estimate.doubt is not None
             return Decision(ranking, False, doubt, 0.0 if refused else match + margin)
         reason = "taught" if match in (Match.REPLY, Match.QUESTION) else "confident"
-        rate = max(gate.check_rate, spare_check_rate(self._gates)) if self._safeguards else 0.0
+        if self._spare_rate is None:
+            self._spare_rate = spare_check_rate(self._gates)
+        rate = max(gate.check_rate, self._spare_rate) if self._safeguards else 0.0
         return Decision(ranking, True, reason, match + margin, rate, seed / 2**64 < rate)
 
     def _seed(self, turn_id: str) -> int:

@@ -12,8 +12,6 @@ from rasa_ojl.records import Query
 from rasa_ojl.responses.records import Decision, Label, Lesson, Verdict
 from rasa_ojl.responses.responder import Responder
 
-_GROWTH = 0.2
-
 
 class Student(Protocol):
     """What a stream needs of a responder, or of a baseline."""
@@ -56,10 +54,7 @@ class Summary:
 
 
 class Retraining:
-    """A responder that is consolidated from time to time, as the learner process does.
-
-    The pauses grow with the lessons held, to keep long streams quick.
-    """
+    """A responder that is consolidated as often as the learner process does by default."""
 
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
@@ -72,7 +67,7 @@ class Retraining:
         self._responder.learn_many(lessons)
         if (held := len(self._responder.lesson_ids)) >= self._due:
             self._responder.consolidate()
-            self._due = held + max(Schedule.questions, int(_GROWTH * held))
+            self._due = held + Schedule.questions
 
 
 def run_stream(

@@ -80,3 +80,22 @@ def test_the_checked_error_weighs_checks_by_their_rate():
     assert checked_error(even) == pytest.approx((0.1, 0.0552, 0.1744, 100), abs=1e-4)
     uneven = [Verdict(0.5, False, "check", 0.3), Verdict(0.5, True, "check", 0.1)]
     assert checked_error(uneven)[0] == pytest.approx(0.25)
+
+
+def test_it_shuts_soon_after_the_questions_change():
+    def wrong_answers(seed):
+        gate = Gate(START, 0.02)
+        play(gate, lambda score: 0.5 * (score < 0.05), 20000, seed=seed)
+        assert gate.threshold < START
+        return sum(play(gate, lambda score: 0.4, 6000, seed=seed))
+
+    # Answering on would get about 2,000 wrong.
+    assert np.mean([wrong_answers(seed) for seed in range(5)]) < 200
+
+
+def test_a_run_of_deferrals_brings_more_checks():
+    gate = Gate(START, 0.02)
+    gate.add({i: Verdict(0.9 * (i % 2), True, "check", 0.01 * (i % 2)) for i in range(300)})
+    assert spare_check_rate([gate]) < 0.01
+    gate.add({300 + i: Verdict(0.1, False, "deferred") for i in range(20)})
+    assert spare_check_rate([gate]) == 0.15
