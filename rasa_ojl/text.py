@@ -57,7 +57,11 @@ def words(text: str) -> tuple[Token, ...]:
 
 def key(text: str) -> Key:
     """What two spellings of one phrase have in common."""
-    return tuple(token.folded for token in tokenize(text))
+    return tuple(map(fold, _TOKEN.findall(text, endpos=MAX_CHARS)))
+
+
+mention_key = lru_cache(maxsize=2**17)(key)
+"""For the knowledge base, which every version and fine-tune goes through again."""
 
 
 def sentence_key(text: str) -> Key:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Set
-from functools import lru_cache
 from typing import Protocol
 
 from rasa_ojl.errors import ModelError
@@ -29,14 +28,9 @@ class Served(Protocol):
         """Takes in a new or changed lesson of any kind. Applying one twice changes nothing."""
 
 
-@lru_cache(maxsize=2)
-def _primer(saved: bytes) -> Primer:
-    return Primer.from_files({Primer.FILE: saved})
-
-
 class ServedSlots:
     def __init__(self, files: Files, mastered: Set[int] = frozenset(), snapshot: int = 0) -> None:
-        self.reader = Reader(Tagger.from_files(files), _primer(files[Primer.FILE]))
+        self.reader = Reader(Tagger.from_files(files), Primer.from_files(files))
         self._mastered, self._snapshot = mastered, snapshot
         self._authors: dict[int, list[str]] = {}
 

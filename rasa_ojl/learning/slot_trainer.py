@@ -4,8 +4,6 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
-import sqlalchemy as sa
-
 from rasa_ojl.learning import exported, kinds
 from rasa_ojl.learning.config import Retraining
 from rasa_ojl.records import Example
@@ -17,13 +15,16 @@ from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.scoring import f1
 from rasa_ojl.slots.syllabus import Syllabus
 from rasa_ojl.slots.tagger.model import Tagger
-from rasa_ojl.store import lessons, tables, versions
+from rasa_ojl.store import lessons, versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
 _COMPARED = 200
 _PROBED = 1000
 """Each version is tried on this many of the latest corrections. Older ones stay in memory."""
+_REPLAYED = 10_000
+"""A fine-tune reads this many of the latest corrections, and as many other lessons, so that its
+time does not grow with history."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class _Start:
     base: Reader
     parent: Reader
     items: Mapping[int, Item]
-    corrected: frozenset[int]
-    """The other lessons are from users who carried on, so a model had read them right."""
+    voted: frozenset[int]
+    """The lessons that are only from users who carried on, so a model had read them right."""
     probed: frozenset[int]
     new: frozenset[int]
     trained_on: frozenset[int]
@@ -46,7 +47,7 @@ class _Start:
         return {i: self.items[i] for i in sorted(ids, key=lambda i: repr(self.items[i]))}
 
     def mastered_by(self, reader: Reader) -> set[int]:
-        return mastered(reader, self.of(self.probed)) | (self.items.keys() - self.corrected)
+        return mastered(reader, self.of(self.probed)) | self.voted
 
 
 def fine_tune_slots(database: Database, version: Version, settings: Retraining) -> Version | None:
@@ -90,7 +91,7 @@ def _tuned(start: _Start, check: list[Example], settings: Retraining) -> Reader:
     from rasa_ojl.slots.tagger.training import fine_tune
 
     primer, parent, seed = start.base.primer, start.parent.tagger, len(start.items)
-    groups = start.items.keys() - start.new, start.new, start.new & start.corrected
+    groups = start.items.keys() - start.new, start.new, start.new - start.voted
     syllabus = Syllabus(primer, *(list(start.of(ids).values()) for ids in groups))
     choose = syllabus.as_published if parent.settings.paper else syllabus.examples
     kept_out = set(check)
@@ -121,22 +122,24 @@ def survey_slots(database: Database, version: Version) -> None:
 def _load(database: Database, version: Version) -> _Start:
     with database.read() as connection:
         snapshot = revision_of(connection)
-        shared = lessons.shared(connection, kinds.SLOT_KINDS)
-        from_mistakes = sa.select(tables.lessons.c.id).where(tables.lessons.c.corrected)
-        corrected = frozenset(connection.execute(from_mistakes).scalars())
+        corrections, others = (
+            lessons.latest_shared(connection, kinds.SLOT_KINDS, corrected, _REPLAYED)
+            for corrected in (True, False)
+        )
+        shared, voted = corrections + others, lessons.voted_ids(connection, kinds.SLOT_KINDS)
         base_files = versions.load(
             connection, versions.history(connection, version.model, version.base)[0]
         )
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         known = versions.lesson_ids(connection, version, "mastered")
         # Weights cannot unlearn: once a lesson is taken back, start again from the base.
-        tainted = not trained_on <= {lesson.id for lesson in shared}
+        tainted = not trained_on <= versions.shared_ids(connection)
         files = base_files if tainted else versions.load(connection, version, base_files)
     base = Reader(Tagger.from_files(base_files), Primer.from_files(base_files))
     items = {
         i: item for i, item in ((e.id, kinds.slot_item(e)) for e in shared) if base.can_use(item)
     }
-    probed = frozenset([i for i in items if i in corrected][-_PROBED:])
+    probed = frozenset([e.id for e in corrections if e.id in items][-_PROBED:])
     settled = {
         e.id
         for e in shared
@@ -152,7 +155,7 @@ def _load(database: Database, version: Version) -> _Start:
         base,
         Reader(Tagger.from_files(files), base.primer),
         items,
-        corrected.intersection(items),
+        voted,
         probed,
         frozenset(items.keys() - settled),
         frozenset() if tainted else trained_on,

@@ -12,7 +12,7 @@ from rasa_ojl.slots.language import Cues, stop_words
 from rasa_ojl.slots.patterns import Pattern
 from rasa_ojl.slots.replay import Pool
 from rasa_ojl.slots.usage import Usage
-from rasa_ojl.text import Key, key, sentence_key, words
+from rasa_ojl.text import Key, key, mention_key, sentence_key, words
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Primer:
     def types_by_phrase(self) -> Phrases[frozenset[str]]:
         phrases: Phrases[frozenset[str]] = Phrases()
         for mention in self.mentions:
-            phrase = key(mention.text)
+            phrase = mention_key(mention.text)
             phrases[phrase] = phrases.get(phrase, frozenset()) | {mention.type}
         return phrases
 

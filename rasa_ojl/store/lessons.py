@@ -238,6 +238,22 @@ def shared(connection: Any, kinds: Collection[str]) -> list[Lesson]:
     return _load(connection, lessons.c.status == SHARED, lessons.c.kind.in_(kinds))
 
 
+def latest_shared(
+    connection: Any, kinds: Collection[str], corrected: bool, count: int
+) -> list[Lesson]:
+    """Of those that came from a mistake, or else of those that did not."""
+    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.corrected == corrected
+    newest_first = lessons.c.taught.desc(), lessons.c.id.desc()
+    latest = sa.select(lessons.c.id).where(*own).order_by(*newest_first).limit(count)
+    return _load(connection, lessons.c.id.in_(latest.correlate(None)))
+
+
+def voted_ids(connection: Any, kinds: Collection[str]) -> frozenset[int]:
+    """The shared lessons that came from no mistake, only from users who carried on."""
+    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), ~lessons.c.corrected
+    return frozenset(connection.execute(sa.select(lessons.c.id).where(*own)).scalars())
+
+
 def _load(connection: Any, *where: Any) -> list[Lesson]:
     columns = [lessons.c[field.name] for field in fields(Lesson) if field.name != "authors"]
     rows = connection.execute(sa.select(*columns).where(*where)).all()

@@ -114,7 +114,7 @@ def publish(
     if files is not None:
         present = serving(write, parent.model, parent.base)
         purged = write.execute(sa.select(state.c.purged)).scalar() or 0
-        taken_back = purged > snapshot and not set(trained_on) <= _shared_ids(write)
+        taken_back = purged > snapshot and not set(trained_on) <= shared_ids(write)
         if taken_back or not present or present.id != parent.id:
             raise ConflictError(
                 f"The {parent.model} model was rolled back, or lost a lesson, while it was being "
@@ -227,10 +227,10 @@ def _base_row(model: str, base: str) -> tuple[Any, ...]:
 
 
 def _clean(connection: Any, some: list[Version]) -> list[Version]:
-    shared = _shared_ids(connection)
+    shared = shared_ids(connection)
     return [v for v in some if v.files and lesson_ids(connection, v, "trained_on") <= shared]
 
 
-def _shared_ids(connection: Any) -> set[int]:
+def shared_ids(connection: Any) -> set[int]:
     ids = sa.select(lessons.c.id).where(lessons.c.status == SHARED)
     return set(connection.execute(ids).scalars())

@@ -3,7 +3,6 @@
 import contextlib
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -11,12 +10,9 @@ import regex
 from rasa_ojl.errors import DataError
 from rasa_ojl.phrases import Phrases
 from rasa_ojl.slots.tagger.tags import token_range
-from rasa_ojl.text import MAX_CHARS, Key, key, tokenize
+from rasa_ojl.text import MAX_CHARS, Key, mention_key, tokenize
 
 _REGEX_SECONDS = 0.05
-
-# Each fine-tune is handed the whole knowledge base again.
-_mention_key = lru_cache(maxsize=2**17)(key)
 
 
 class Match(NamedTuple):
@@ -60,8 +56,8 @@ class Gazetteer:
         coverage = {}
         for type_, used in annotated.items():
             # Good and Turing's estimate: new mentions are as common as those met only once.
-            counts = Counter(map(_mention_key, mentions[type_]))
-            coverage[type_] = sum(counts[_mention_key(each)] > 1 for each in used) / len(used)
+            counts = Counter(map(mention_key, mentions[type_]))
+            coverage[type_] = sum(counts[mention_key(each)] > 1 for each in used) / len(used)
         return cls(_keys(mentions), regexes, coverage)
 
     def renewed(self, mentions: Mapping[str, Sequence[str]], types: Container[str]) -> "Gazetteer":
@@ -82,7 +78,7 @@ class Gazetteer:
 
 
 def _keys(mentions: Mapping[str, Sequence[str]]) -> dict[str, Sequence[Key]]:
-    return {name: sorted(set(map(_mention_key, mentions[name]))) for name in sorted(mentions)}
+    return {name: sorted(set(map(mention_key, mentions[name]))) for name in sorted(mentions)}
 
 
 def _compile(name: str, pattern: str) -> regex.Pattern:
