@@ -23,7 +23,7 @@ from rasa_ojl.responses.kernel import (
 )
 from rasa_ojl.responses.learner import Estimate
 from rasa_ojl.responses.pool import BOUND, FREE, TRAINING, Pool, Rows
-from rasa_ojl.responses.prior import Prior
+from rasa_ojl.responses.prior import Prior, explained, strengths
 from rasa_ojl.responses.records import RANKING_LENGTH, Label, Lesson
 from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.responses.wording import (
@@ -167,16 +167,17 @@ class GaussianLearner:
         fresh = np.array([row not in self._in_prior for row in rows.tolist()])
         around = np.concatenate([self._views(rows, views), views[None]])
         vectors = np.vstack([pool.vectors[rows[fresh]], self._embed(query)])
-        expected = prior.strengths(vectors, around[np.append(fresh, True)])
+        chances = prior.chances(vectors, around[np.append(fresh, True)])
         numbers = {name: number for number, name in enumerate(prior.names)}
         labels = [numbers.setdefault(pool.labels[row], len(numbers)) for row in rows[fresh]]
         means = np.zeros(len(numbers))
         # A network is as sure of a strange message as of a known one.
-        means[: len(prior.names)] = expected[-1] * min(kernel[-1, :-1].max() / _WELL_KNOWN, 1)
+        familiarity = min(kernel[-1, :-1].max() / _WELL_KNOWN, 1)
+        means[: len(prior.names)] = strengths(chances[-1]) * familiarity
         if labels:
             weights = influences(with_plain_context(kernel, around / np.float32(UNIT)))[fresh]
             np.add.at(means, labels, weights)
-            means[: len(prior.names)] -= weights @ expected[:-1]
+            means[: len(prior.names)] -= weights @ explained(chances[:-1])
         asked_before = (around[:-1, LAST_REPLY] == views[LAST_REPLY]).all(axis=1).any()
         astray = not asked_before and answers_a_question(query)
         return dataclasses.replace(self._ranked(list(numbers), means, astray), by_rule=True)

@@ -26,7 +26,8 @@ _HIDDEN_RATE, _OUTPUT_RATE = 4.0, 0.5
 _MESSAGE_SCALE, _VIEW_SCALE = 2.0, 0.7
 _WORD_WEIGHT = 0.4
 _SHARPNESS = 8
-"""Puts probabilities on the scale of the process's strengths, where 0.4 is about 90% right."""
+_SUREST = 9
+"""The log-odds that count as full strength."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,23 @@ class Prior:
             hidden -= inputs.T @ (_HIDDEN_RATE * errors @ by_label * slopes)
         return cls(list(numbers), ids, centre, hidden, parts @ output)
 
-    def strengths(self, vectors: np.ndarray, views: np.ndarray) -> np.ndarray:
+    def chances(self, vectors: np.ndarray, views: np.ndarray) -> np.ndarray:
         """For each message, one for each of `names`."""
         states = np.maximum((_inputs(vectors, views) - self.centre) @ self.hidden, 0)
-        return _softmax(states @ self.output.T).astype(float) ** _SHARPNESS
+        return _softmax(states @ self.output.T).astype(float)
+
+
+def strengths(chances: np.ndarray) -> np.ndarray:
+    """On the process's scale of 0 to 1, along which the gate expects errors to fall steadily.
+
+    Most of the network's answers lie above 99%, and differ tenfold in how often they are wrong.
+    """
+    return -np.log(np.maximum(1 - chances, np.exp(-_SUREST))) / _SUREST
+
+
+def explained(chances: np.ndarray) -> np.ndarray:
+    """How much of a lesson's label the network accounts for. The process adds the rest."""
+    return chances**_SHARPNESS
 
 
 def _inputs(vectors: np.ndarray, views: np.ndarray) -> np.ndarray:
