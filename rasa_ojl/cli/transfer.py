@@ -51,13 +51,15 @@ def export(args: argparse.Namespace) -> None:
     if file.text and not file.is_export:
         raise DataError(f"{file.path} was not written by `export`. Give --out another name.")
     found = Export(database, assistant.own_nlu)
-    lost = len(entries.of_export(file) - found.entries)
+    text = entries.render(found.entries).replace("\n", file.newline)
+    changed = text != file.text
+    lost = len(entries.of_export(file) - found.entries) if changed else 0
     question = f"{file.path} has {lost} entries that this store does not share. Drop them?"
     if lost and not common.confirm(question, args):
         return print("Nothing was written.")
     if found.entries or file.text:
-        file.text = entries.render(found.entries).replace("\n", file.newline)
-        if entries.read(file.text) != found.entries:
+        file.text = text
+        if changed and entries.read(text) != found.entries:
             raise DataError(
                 "Rasa reads the export differently, so it was not written. Report this."
             )

@@ -43,7 +43,7 @@ class Export:
             expiring = sa.select(table.c.id).where(table.c.expires_at.isnot(None))
             self._expiring = set(connection.execute(expiring).scalars())
             self._primer = serving_primer(connection)
-            self._classifier_files = serving_files(connection, versions.INTENTS)
+        self._database = database
         self._learn_from(own)
         self._found: dict[int, Entry] = {}
         self._reasons: dict[int, str] = {}
@@ -191,7 +191,9 @@ class Export:
 
     @cached_property
     def _classifier(self) -> Responder | None:
-        return Responder.from_files(self._classifier_files) if self._classifier_files else None
+        with self._database.read() as connection:
+            files = serving_files(connection, versions.INTENTS)
+        return Responder.from_files(files) if files else None
 
 
 def _public(text: str) -> str:

@@ -1,5 +1,6 @@
 """What the store knows of the models that were last served."""
 
+from dataclasses import replace
 from typing import Any
 
 from rasa_ojl.learning import kinds
@@ -16,8 +17,11 @@ def serving_files(connection: Any, model: str) -> Files | None:
 
 def serving_primer(connection: Any) -> Primer:
     """An empty one if no tagger has been served."""
-    files = serving_files(connection, versions.SLOTS)
-    return Primer.from_files(files) if files else Primer(Corpus(()))
+    version = versions.serving(connection, versions.SLOTS)
+    if version is None:
+        return Primer(Corpus(()))
+    alone = replace(version, files={Primer.FILE: version.files[Primer.FILE]})
+    return Primer.from_files(versions.load(connection, alone))
 
 
 def knowledge_of(connection: Any) -> KnowledgeBase:
