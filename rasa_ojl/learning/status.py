@@ -66,8 +66,7 @@ def _model(
     described = {
         "base": version.base,
         "version": version.number,
-        "new_lessons": triggers.new_lessons(connection, model, config.retraining),
-        "thresholds": triggers.present_thresholds(connection, model, config.retraining),
+        **triggers.progress(connection, model, config.retraining)._asdict(),
         "versions": [
             {name: getattr(each, name) for name in names} | {"usable": bool(each.files)}
             for each in versions.history(connection, model, version.base)

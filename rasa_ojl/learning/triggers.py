@@ -1,7 +1,7 @@
 """Decides when a model is due for the learner."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from rasa_ojl.learning import kinds
 from rasa_ojl.learning.config import Retraining
@@ -19,29 +19,34 @@ def thresholds(model: str, settings: Retraining) -> dict[str, int]:
     return dict.fromkeys([kinds.QUESTION, *own], settings.questions)
 
 
-def new_lessons(connection: Any, model: str, settings: Retraining) -> dict[str, int]:
+class Progress(NamedTuple):
+    """Towards the next retraining, by kind of lesson."""
+
+    new_lessons: dict[str, int]
+    thresholds: dict[str, int]
+
+    def reached(self, share: float = 1.0) -> bool:
+        return any(self.new_lessons[kind] >= share * n for kind, n in self.thresholds.items())
+
+
+def progress(connection: Any, model: str, settings: Retraining) -> Progress:
     """Counted from the last attempt, so that a rejection or a rollback is not retried at once."""
     family = versions.history(connection, model)
     attempts = [version.snapshot for version in family if version.status not in versions.LOST]
     last = max([*attempts, versions.examined(connection, family[0])]) if family else 0
-    return lessons.count_taught_since(connection, last, thresholds(model, settings))
-
-
-def present_thresholds(connection: Any, model: str, settings: Retraining) -> dict[str, int]:
-    """The tagger's grow with what it has learned, or a long stream would keep it training."""
-    fixed = thresholds(model, settings)
-    if model != versions.SLOTS:
-        return fixed
-    total = lessons.count_taught_since(connection, 0, fixed)
-    new = new_lessons(connection, model, settings)
-    return {k: max(n, math.ceil(settings.growth * (total[k] - new[k]))) for k, n in fixed.items()}
+    limits = thresholds(model, settings)
+    new = lessons.count_taught_since(connection, last, limits)
+    if model == versions.SLOTS:
+        # These grow with what the tagger has learned, or a long stream would keep it training.
+        for kind, total in lessons.count_taught_since(connection, 0, limits).items():
+            limits[kind] = max(limits[kind], math.ceil(settings.growth * (total - new[kind])))
+    return Progress(new, limits)
 
 
 def nearly_due(connection: Any, settings: Retraining) -> dict[str, int] | None:
     """The tagger's new lessons by kind, if a few more would make it due."""
-    limits = present_thresholds(connection, versions.SLOTS, settings)
-    counts = new_lessons(connection, versions.SLOTS, settings)
-    return counts if any(counts[kind] >= _NEARLY * limits[kind] for kind in limits) else None
+    found = progress(connection, versions.SLOTS, settings)
+    return found.new_lessons if found.reached(_NEARLY) else None
 
 
 def due(connection: Any, model: str, settings: Retraining) -> str | None:
@@ -49,9 +54,7 @@ def due(connection: Any, model: str, settings: Retraining) -> str | None:
     version = versions.serving(connection, model)
     if version is None:
         return None
-    limits = present_thresholds(connection, model, settings)
-    counts = new_lessons(connection, model, settings)
-    if any(counts[kind] >= limit for kind, limit in limits.items()):
+    if progress(connection, model, settings).reached():
         return TRAIN
     if versions.lost_since(connection, version, versions.examined(connection, version)):
         return TRAIN
@@ -59,6 +62,6 @@ def due(connection: Any, model: str, settings: Retraining) -> str | None:
     if taken_back and taken_back & versions.lesson_ids(connection, version, "trained_on"):
         return TRAIN
     fresh = model == versions.SLOTS and version.snapshot == 0
-    if fresh and lessons.any_shared_before(connection, version.created_at, limits):
+    if fresh and lessons.any_shared_before(connection, version.created_at, kinds.SLOT_KINDS):
         return SURVEY
     return None
