@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -34,32 +35,43 @@ from tests.servers import Server, rasa
 Examples = list[dict[str, Any]]
 COMPONENTS = ("OnlineIntentClassifier", "BiLSTMEntityExtractor", "UncertaintyResponseSelector")
 OURS = [tokenizer("en"), *({"name": f"rasa_ojl.components.{name}"} for name in COMPONENTS)]
-CLIENTS, TURNS = 4, 600
+CLIENTS, TURNS, BLOCK = 4, 600, 100
 COMMANDS = (
     "--help",
+    "init ../new{run}",
     "status",
     "inbox",
+    "answer {ticket} Hello{run}",
     "review",
     "audit",
     "operators",
     "doctor",
     "add --dry-run",
-    "export --yes",
-    "rollback",
-    "forget user0 --yes",
+    "import sheet{run}.csv",
+    "export --yes --out export{run}.yml",
+    "rollback {run} --model slots",
+    "withdraw --sender user{run} --yes",
+    "forget user{run} --yes",
 )
 
 
-def compare_nlu(stock: Path, train: Path, tests: Examples) -> None:
+def compare_nlu(stock: Path, train: Path, tests: Examples, unseen: list[str]) -> None:
+    """The peers give intents and slots, and so does our pipeline without its selector."""
     models = {
-        "value": train_nlu(OURS, train),
+        "value": train_nlu(OURS[:-1], train),
+        "with_selector": train_nlu(OURS, train),
         "crf": train_nlu([tokenizer("en"), *SYSTEMS["crf"]], train),
     }
     took = seconds(rasa, stock, "train", "nlu")
     models["diet"] = Trained(load(stock), took)
-    scores = {name: score(model, tests, metadata=False) for name, model in models.items()}
-    show("Slot F1", **{name: each[0] for name, each in scores.items()})
-    show("Parse, median ms", **{name: each[1] for name, each in scores.items()})
+    show("Slot F1", **{name: score(m, tests, metadata=False)[0] for name, m in models.items()})
+    parses: dict[str, list[float]] = {name: [] for name in models}
+    # In turns, so that a busy spell of the machine falls on all alike. Our two pipelines share an
+    # encoder and its cache, so no text is given twice.
+    for turn, name in zip(range(len(unseen) // BLOCK), itertools.cycle(models), strict=False):
+        texts = unseen[turn :: len(unseen) // BLOCK]
+        parses[name] += [1000 * models[name].parse(text)[1] for text in texts]
+    show("Parse, median ms", **{name: median(each) for name, each in parses.items()})
     show("rasa train nlu, s", **{name: model.seconds for name, model in models.items()})
 
 
@@ -128,13 +140,18 @@ def listener_share(folder: Path, texts: list[str]) -> None:
     show("Listener's share of turn 500, %", median(shares[495:]))
 
 
-def commands(folder: Path) -> None:
-    def best(*args: str) -> float:
-        return min(seconds(lambda: rasa(folder, *args, check=False)) for _ in range(2))
+def commands(folder: Path, ticket: int) -> None:
+    def best(command: str) -> float:
+        runs = (command.format(run=run, ticket=ticket).split() for run in range(2))
+        # `doctor` exits with an error, since no learner is running.
+        return min(seconds(partial(rasa, check="doctor" not in a), folder, *a) for a in runs)
 
+    for run in range(2):
+        rows = "".join(f"Is shop {run}-{n} open?,Shop {run}-{n} is.\n" for n in range(100))
+        (folder / f"sheet{run}.csv").write_text(f"question,answer\n{rows}")
     floor = best("--help")
     for command in COMMANDS:
-        show(f"rasa ojl {command}, s", best("ojl", *command.split()), rasa_help=floor)
+        show(f"rasa ojl {command.split()[0]}, s", best(f"ojl {command}"), rasa_help=floor)
 
 
 def main() -> None:
@@ -147,7 +164,7 @@ def main() -> None:
         ours = assistants.ours(Path(home, "ours"), train)
         stock = assistants.stock(Path(home, "stock"), train)
         os.chdir(ours)
-        compare_nlu(stock, train, tests)
+        compare_nlu(stock, train, tests, sorted({e["text"] for e in more[::2]}))
         stock_seconds = stock_fine_tune(stock)
         for folder in (ours, stock):
             rasa(folder, "train")
@@ -158,7 +175,9 @@ def main() -> None:
             for name, own, other in zip(names, serving(server, texts), theirs, strict=True):
                 show(name, own, stock=other)
             learning(server, more[::7], stock_seconds)
-        commands(ours)
+            server.say("waiting", "/ojl_request_human")
+            ticket = server.ticket("waiting")["id"]
+        commands(ours, ticket)
         listener_share(ours, [example["text"] for example in read_examples(train)] * 2)
 
 

@@ -15,8 +15,8 @@ senders = (f"user{number}" for number in itertools.count())
 
 
 def show(measure: str, value: float, **others: float) -> None:
-    ratios = "".join(f"   {name} {each:.1f} ({value / each:.2f}x)" for name, each in others.items())
-    print(f"{measure:<46}{value:>8.1f}{ratios}", flush=True)
+    ratios = "".join(f"   {name} {each:.2f} ({value / each:.2f}x)" for name, each in others.items())
+    print(f"{measure:<46}{value:>8.2f}{ratios}", flush=True)
 
 
 def seconds(work: Callable[..., Any], *args: Any) -> float:
