@@ -1,10 +1,12 @@
 """One vector for a message: the frozen encoder's, beside hashed word and character n-grams."""
 
+import threading
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from cachetools import TTLCache, cached
 
 from rasa_ojl.features.encoder import Encoder
 from rasa_ojl.text import sentence_key
@@ -75,9 +77,14 @@ class SentenceVectors:
     def _embed(self, text: str) -> np.ndarray:
         hashes, weights = _ngrams(text)
         hashed = hashed_vector(hashes, weights * self.rarity[_bucket(hashes)], self._hashed_width)
-        encoded = self.encoder.encode_one(text).sentence
-        share = self._hashed_share
-        return quantise(np.concatenate([encoded * (1 - share) ** 0.5, hashed * share**0.5]))
+        spelled = quantise(hashed * self._hashed_share**0.5)
+        return np.concatenate([_encoded(self.encoder, text), spelled])
+
+
+@cached(TTLCache(2**17, 600), lock=threading.Lock())
+def _encoded(encoder: Encoder, text: str) -> np.ndarray:
+    """On a new Rasa model the classifier reads every taught question, and then the selector."""
+    return quantise(encoder.encode_one(text).sentence * (1 - _HASHED_SHARE) ** 0.5)
 
 
 def _bucket(hashes: np.ndarray) -> np.ndarray:
