@@ -54,7 +54,10 @@ class Summary:
 
 
 class Retraining:
-    """A responder that is consolidated as often as the learner process does by default."""
+    """A responder that is consolidated as often as the learner process does by default.
+
+    With many hundreds of answers that takes long, so the pauses then grow with their number.
+    """
 
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
@@ -67,7 +70,7 @@ class Retraining:
         self._responder.learn_many(lessons)
         if (held := len(self._responder.lesson_ids)) >= self._due:
             self._responder.consolidate()
-            self._due = held + Schedule.questions
+            self._due = held + max(Schedule.questions, len(self._responder.labels) // 2)
 
 
 def run_stream(
