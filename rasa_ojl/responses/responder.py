@@ -122,6 +122,7 @@ class Responder:
                 }
             )
 
+    @one_thread()
     def forget_one(self, lesson_id: int) -> None:
         if lesson_id not in self.lesson_ids:
             return
@@ -162,6 +163,7 @@ class Responder:
         return pack(parts) | self.encoder.files
 
     @classmethod
+    @one_thread()
     def from_files(cls, files: Files) -> "Responder":
         try:
             parts = unpack(files)

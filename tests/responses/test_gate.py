@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 
+from rasa_ojl.features.runtime import one_thread
 from rasa_ojl.responses.gate import Gate, checked_error, spare_check_rate
 from rasa_ojl.responses.records import Decision, Verdict
 
 START = 0.4
 
 
+@one_thread()
 def play(gate, error_at, turns=6000, checks=True, seed=0):
     """Returns whether each answered turn was wrong."""
     random = np.random.default_rng([seed, len(gate.evidence)])
