@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rasa_ojl.learning import job, triggers, undo, worker
+from rasa_ojl.learning import job, slot_trainer, triggers, undo, worker
 from rasa_ojl.learning.collector import RETRACTION, Outcome
 from rasa_ojl.learning.live import Live
 from rasa_ojl.store import versions
@@ -61,6 +61,22 @@ def test_memory_holds_what_the_serving_version_gets_wrong(kitchen):
 
     fresh = kitchen.replica(slots=tagger_files() | {"trained": b"again"})
     assert (remembered(fresh), fresh.slots.number, due(fresh, SLOTS)) == (2, 0, triggers.TRAIN)
+
+
+def test_a_fine_tune_reads_only_the_latest_lessons_and_loses_none(kitchen, monkeypatch):
+    monkeypatch.setattr(slot_trainer, "_REPLAYED", 2)
+    oldest, *latest = map(kitchen.share, ("songkran", "purim", "nowruz"))
+    (version,) = kitchen.train()
+    with kitchen.database.read() as connection:
+        assert versions.lesson_ids(connection, version, "trained_on") == set(latest)
+        assert oldest not in versions.lesson_ids(connection, version, "mastered")
+    assert kitchen.reads("zoe", "I want a cake for [songkran](event)")
+
+    # Those that the first version was trained on are now out of sight, and not taken back.
+    latest += map(kitchen.share, ("holi", "vesak"))
+    (version,) = kitchen.train()
+    with kitchen.database.read() as connection:
+        assert versions.lesson_ids(connection, version, "trained_on") == set(latest)
 
 
 def test_the_taggers_thresholds_grow(kitchen):
