@@ -86,3 +86,16 @@ def test_a_bad_regex_is_named():
 def test_coverage_is_the_share_of_mentions_known_from_elsewhere():
     annotated = {"food": ["egg", "Egg", "yuzu", "sumac"], "song": ["Help", "Jolene"]}
     assert Gazetteer.of(annotated, {"food": ["sumac"]}, ()).coverage == {"food": 0.75, "song": 0}
+
+
+def test_the_lstm_is_trained_by_its_true_gradient():
+    import tensorflow as tf
+
+    from rasa_ojl.slots.tagger.network import _bilstm
+
+    random = np.random.default_rng(0)
+    shapes = (3, 2, 4), (2, 7, 12), (2, 12)
+    inputs = [tf.constant(random.normal(0, 0.5, shape), tf.float32) for shape in shapes]
+    given, measured = tf.test.compute_gradient(_bilstm, inputs, delta=0.01)
+    for own, expected in zip(given, measured, strict=True):
+        assert own == pytest.approx(expected, abs=1e-3)

@@ -153,22 +153,30 @@ def _bilstm(inputs: tf.Tensor, kernels: tf.Tensor, biases: tf.Tensor) -> tf.Tens
     zeros = tf.zeros([tf.shape(inputs)[1], tf.shape(biases)[1] // 4])
 
     def lstm(sequence: tf.Tensor, kernel: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
-        # The fused kernel needs no traced loop. Its peepholes are off.
-        return tf.raw_ops.BlockLSTMV2(
+        # The fused kernel needs no traced loop. Its peepholes are off. `BlockLSTMV2` has our order
+        # of gates, but TensorFlow 2.12 gives it this one's gradient (python/ops/rnn_grad.py).
+        return tf.raw_ops.BlockLSTM(
             seq_len_max=tf.shape(sequence, tf.int64)[0],
             x=sequence,
             cs_prev=zeros,
             h_prev=zeros,
-            w=kernel,
+            w=_cell_before_forget(kernel),
             wci=zeros[0],
             wcf=zeros[0],
             wco=zeros[0],
-            b=bias,
+            b=_cell_before_forget(bias),
+            forget_bias=0,
+            cell_clip=-1,
         ).h
 
     ahead, back = zip(tf.unstack(kernels, 2), tf.unstack(biases, 2), strict=True)
     backward = tf.reverse(lstm(tf.reverse(inputs, [0]), *back), [0])
     return tf.concat([lstm(inputs, *ahead), backward], axis=2)
+
+
+def _cell_before_forget(gates: tf.Tensor) -> tf.Tensor:
+    enter, forget, cell, output = tf.split(gates, 4, axis=-1)
+    return tf.concat([enter, cell, forget, output], axis=-1)
 
 
 def _crf_loss(scores: tf.Tensor, moves: tf.Tensor, tags: tf.Tensor) -> tf.Tensor:
