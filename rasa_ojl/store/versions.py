@@ -145,6 +145,8 @@ def set_mastered(write: Write, version: Version, mastered: Collection[int], snap
 def roll_back(write: Write, model: str, number: int | None = None) -> Version:
     """Serves version `number`, or else the one that served before the present one."""
     family, present = history(write, model), serving(write, model)
+    if present and present.number == number:
+        raise DataError(f"Version {number} of the {model} model is serving already.")
     usable = [v for v in _clean(write, family) if v.status != SERVING]
     if number is None:
         usable = [
