@@ -23,7 +23,10 @@ _FEWEST_STEPS, _MOST_STEPS = 300, 6000
 _DROPOUT = 0.2
 _BALANCE = 0.5
 _HIDDEN_RATE, _OUTPUT_RATE = 4.0, 0.5
-_MESSAGE_SCALE, _VIEW_SCALE = 2.0, 0.7
+_MESSAGE_SCALE, _VIEW_SCALE = 1.6, 0.7
+"""Saved weights are read at these scales, so they cannot change."""
+_MESSAGE_GAIN = 1.25
+"""How much more the message counts while fitting. It ends up in the weights."""
 _WORD_WEIGHT = 0.4
 _SHARPNESS = 8
 _SUREST = 9
@@ -55,13 +58,15 @@ class Prior:
         parts = _parts([labels[name].text for name in numbers])
         by_part = parts.T.tocsr()
         centre = _inputs(vectors.mean(axis=0)[None], views.mean(axis=0)[None])[0]
+        gains = np.ones_like(centre)
+        gains[: vectors.shape[1]] = _MESSAGE_GAIN
         hidden = 0.1 * random.standard_normal((len(centre), _HIDDEN), np.float32)
         output = 0.05 * random.standard_normal((parts.shape[1], _HIDDEN), np.float32)
         steps = min(max(_EPOCHS * len(ids) // _BATCH, _FEWEST_STEPS), _MOST_STEPS)
         # A new answer has few lessons, and would be slow to tell from a common one like it.
         odds = np.bincount(targets)[targets] ** -_BALANCE
         for step, rows in enumerate(random.choice(len(ids), (steps, _BATCH), p=odds / odds.sum())):
-            inputs = _inputs(vectors[rows], views[rows]) - centre
+            inputs = (_inputs(vectors[rows], views[rows]) - centre) * gains
             sums = inputs @ hidden
             slopes = (sums > 0) * (random.random(sums.shape) >= _DROPOUT) / np.float32(1 - _DROPOUT)
             states, by_label = sums * slopes, parts @ output
@@ -70,7 +75,7 @@ class Prior:
             errors *= (1 - step / steps) / _BATCH
             output -= by_part @ (_OUTPUT_RATE * errors.T @ states)
             hidden -= inputs.T @ (_HIDDEN_RATE * errors @ by_label * slopes)
-        return cls(list(numbers), ids, centre, hidden, parts @ output)
+        return cls(list(numbers), ids, centre, hidden * gains[:, None], parts @ output)
 
     def chances(self, vectors: np.ndarray, views: np.ndarray) -> np.ndarray:
         """For each message, one for each of `names`."""
