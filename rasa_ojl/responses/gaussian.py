@@ -41,6 +41,8 @@ _SAME = 0.9
 _NEAR = 0.3
 _BOUND_SHARE = 0.1
 _BOUND_FOR_PRIOR = 80
+_LUCK, _LONE_LUCK = 0.06, 0.12
+"""With an encoder, and with n-grams alone."""
 _WELL_KNOWN = 0.7
 """The kernel value of the nearest lesson from which the prior counts in full."""
 
@@ -61,11 +63,12 @@ class GaussianLearner:
         cls, examples: Sequence[Lesson], settings: ResponderSettings, encoder: Encoder
     ) -> "GaussianLearner":
         texts = [without_numbering(example.query.text) for example in examples]
-        self = cls(SentenceVectors.fit(encoder, texts), Calibration())
+        luck = _LUCK if encoder.width else _LONE_LUCK
+        self = cls(SentenceVectors.fit(encoder, texts), Calibration(luck=luck))
         self.learn_many([*examples, *(_names_as_examples(examples) if encoder.width else ())])
         rows = np.random.default_rng(settings.seed).permutation(len(examples))[:_TRIALS]
         trials = [trial for row in rows for trial in self._trials(row)]
-        self._calibration = Calibration.fit(trials, settings.target_error)
+        self._calibration = self._calibration.fitted(trials, settings.target_error)
         self.threshold = self._calibration.threshold
         return self
 
@@ -155,7 +158,9 @@ class GaussianLearner:
             names, labels = self._labels(rows)
             around = np.stack([*self._views(rows, views), views], axis=1).astype(np.float32) / UNIT
             kernel = with_context(self._text_kernel(rows, vector), around, labels)
-        means = posterior_means(kernel, labels)
+            means = posterior_means(kernel, labels)
+        else:
+            means = self._strengths(kernel, names, labels)
         witness = rows[np.where(labels == means.argmax(), kernel[-1, :-1], -np.inf).argmax()]
         return self._ranked(names, means, self._astray(query, witness))
 
@@ -181,6 +186,12 @@ class GaussianLearner:
         asked_before = (around[:-1, LAST_REPLY] == views[LAST_REPLY]).all(axis=1).any()
         astray = not asked_before and answers_a_question(query)
         return dataclasses.replace(self._ranked(list(numbers), means, astray), by_rule=True)
+
+    def _strengths(self, kernel: np.ndarray, names: list[str], labels: np.ndarray) -> np.ndarray:
+        nearest = np.zeros(len(names))
+        np.maximum.at(nearest, labels, kernel[-1, :-1])
+        counts = np.array([self._pool.counts[name] for name in names])
+        return self._calibration.earned(posterior_means(kernel, labels), nearest, counts)
 
     def _ranked(self, names: Sequence[str], means: np.ndarray, astray: bool) -> Estimate:
         order = np.argsort(-means, kind="stable")[:RANKING_LENGTH]

@@ -1,5 +1,6 @@
 """The default learner's only state: a vector for every lesson, and the search among them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,6 +38,7 @@ class Rows:
 class Pool:
     def __init__(self, width: int) -> None:
         self.labels: list[str] = []
+        self.counts: Counter[str] = Counter()
         self.kinds = np.zeros(0, np.int8)
         self.vectors = np.zeros((0, width), np.int8)
         self.views = np.zeros((0, len(SEARCH_WEIGHTS), VIEW_WIDTH), np.int8)
@@ -52,11 +54,14 @@ class Pool:
         self.kinds[old:size], self.vectors[old:size] = rows.kinds, rows.vectors
         self.views[size - len(rows.views) : size] = rows.views.reshape(-1, *self.views.shape[1:])
         self.labels += rows.labels
+        self.counts.update(rows.labels)
         self.row_of.update(zip(rows.ids.tolist(), range(old, size), strict=True))
         self._cells.append(rows.ids, folded(rows.vectors, self._sketch_width))
 
     def remove(self, lesson_id: int) -> None:
-        self._cells.remove(self.row_of.pop(lesson_id))
+        row = self.row_of.pop(lesson_id)
+        self.counts[self.labels[row]] -= 1
+        self._cells.remove(row)
 
     def nearest(self, vector: np.ndarray, views: np.ndarray | None, count: int) -> np.ndarray:
         """By message, and by context too if `views` is given: by cell, by sketch, then exactly."""
