@@ -18,10 +18,9 @@ from rasa.utils.endpoints import EndpointConfig
 
 from rasa_ojl.errors import SettingError, StoreError
 from rasa_ojl.learning.dialogue import Event
+from rasa_ojl.server.sql_store import EVENTS, SqlStore
 from rasa_ojl.store.database import STATE_FOLDER, make_private_folder
 from rasa_ojl.store.engines import open_engine
-
-_EVENTS = SQLTrackerStore.SQLEvent.__table__
 
 
 def open_wrapped(
@@ -39,7 +38,11 @@ def open_wrapped(
             raise StoreError(
                 f"Cannot write {config['db']} ({error.strerror}). Make its folder writable."
             ) from None
-    store = create_tracker_store(EndpointConfig.from_dict(config), domain, broker)
+    endpoint = EndpointConfig.from_dict(config)
+    if wanted.lower() == "sql":
+        store: Any = SqlStore(domain, host=endpoint.url, event_broker=broker, **endpoint.kwargs)
+    else:
+        store = create_tracker_store(endpoint, domain, broker)
     if type(store) is InMemoryTrackerStore:
         raise SettingError(
             f"endpoints.yml: there is no tracker store of type '{wanted}'. "
@@ -70,7 +73,7 @@ def delete(store: Any, sender: str) -> bool:
     """Deletes a conversation with all its sessions. False for a kind of store where we cannot."""
     if isinstance(store, SQLTrackerStore):
         with store.session_scope() as session:
-            session.execute(_EVENTS.delete().where(_EVENTS.c.sender_id == sender))
+            session.execute(EVENTS.delete().where(EVENTS.c.sender_id == sender))
             session.commit()
     elif isinstance(store, RedisTrackerStore):
         store.red.delete(store.key_prefix + sender)
@@ -84,14 +87,14 @@ def delete(store: Any, sender: str) -> bool:
 def active_since(store: Any, moment: float) -> Iterator[tuple[str, list[Event]]]:
     """The senders of an SQL or Redis store, each with their events since `moment`, in order."""
     if isinstance(store, SQLTrackerStore):
-        recent = _EVENTS.c.timestamp > moment
+        recent = EVENTS.c.timestamp > moment
         with store.session_scope() as session:
-            active = sa.select(_EVENTS.c.sender_id).where(recent).distinct()
+            active = sa.select(EVENTS.c.sender_id).where(recent).distinct()
             senders = session.execute(active).scalars().all()
         for sender in senders:
-            own = sa.select(_EVENTS.c.data).where(recent, _EVENTS.c.sender_id == sender)
+            own = sa.select(EVENTS.c.data).where(recent, EVENTS.c.sender_id == sender)
             with store.session_scope() as session:
-                rows = session.execute(own.order_by(_EVENTS.c.id)).scalars().all()
+                rows = session.execute(own.order_by(EVENTS.c.id)).scalars().all()
             yield sender, [json.loads(row) for row in rows]
     elif isinstance(store, RedisTrackerStore):
         for key in store.red.scan_iter(f"{store.key_prefix}*", count=1000):

@@ -5,15 +5,18 @@ import uuid
 from dataclasses import asdict
 
 import pytest
+from rasa.core.tracker_store import create_tracker_store
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted, Event, Restarted, SessionStarted, UserUttered
-from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.core.trackers import DialogueStateTracker, EventVerbosity
+from rasa.utils.endpoints import EndpointConfig
 
 from rasa_ojl.cli.forget import _delete_conversation
 from rasa_ojl.learning import collector, dialogue, forgetting, recovery
 from rasa_ojl.learning.runtime import Runtime
 from rasa_ojl.records import Example
 from rasa_ojl.server import conversations, tracker_store
+from rasa_ojl.server.sql_store import EVENTS
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.tables import checks, evidence
 from tests.learning.kitchen import Kitchen, example
@@ -73,6 +76,34 @@ async def test_saving_five_times_and_restarting_is_one_lesson_and_one_vote(kitch
     tracker.update(Restarted())
     await store.save(tracker)
     assert votes(kitchen) == 1 and kitchen.reads("ann", NEW)
+
+
+@pytest.mark.parametrize("settings", ["sqlite", "postgresql"], indirect=True)
+async def test_our_sql_store_writes_and_reads_what_rasas_does(settings):
+    domain = Domain.from_dict({"intents": ["greet"]})
+    stores = {
+        "ours": conversations.open_wrapped(settings, domain),
+        "rasa": create_tracker_store(EndpointConfig.from_dict(settings), domain),
+    }
+    assert await stores["ours"].retrieve("ours") is None
+    for turn in (
+        corrected().events,
+        [],
+        [ActionExecuted("action_session_start"), SessionStarted()],
+        [UserUttered("hé", {"name": "greet"}), ActionExecuted("action_listen")],
+    ):
+        for sender, store in stores.items():
+            tracker = await store.retrieve(sender) or DialogueStateTracker(sender, [])
+            tracker.update_with_events(list(turn), domain, override_timestamp=False)
+            await store.save(tracker)
+        ours, theirs = [await store.retrieve("ours") for store in stores.values()]
+        assert ours.events and ours.current_state(EventVerbosity.ALL) == theirs.current_state(
+            EventVerbosity.ALL
+        )
+    with stores["rasa"].session_scope() as session:
+        rows = session.execute(EVENTS.select().order_by(EVENTS.c.id)).all()
+    ours, theirs = ([row[2:] for row in rows if row.sender_id == sender] for sender in stores)
+    assert len(ours) == 8 and ours == theirs
 
 
 async def test_a_check_is_drawn_once_though_another_replica_reads_it_later(kitchen):
