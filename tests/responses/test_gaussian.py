@@ -8,6 +8,8 @@ from rasa_ojl.records import Query
 from rasa_ojl.responses.records import Label, Lesson
 from rasa_ojl.responses.responder import FALLBACK_THRESHOLD, Responder
 from rasa_ojl.responses.settings import ResponderSettings
+from rasa_ojl.simulation.cooking import load_cooking
+from rasa_ojl.slots.replay import Pool, generate
 from tests.responses.faqs import FAQS, HOURS, PARKING, REFUND, after, answer
 
 PLAIN = ResponderSettings(encoder="none")
@@ -86,3 +88,18 @@ def test_forgetting_is_exact_in_a_pool_large_enough_to_be_indexed():
     for probe in map(lesson, range(40)):
         assert forgetful.query_one(probe.query, "1") == fresh.query_one(probe.query, "1")
     assert forgetful.to_files() == fresh.to_files()
+
+
+@pytest.fixture(scope="module")
+def lopsided():
+    requests = generate(load_cooking(), Pool(), 1000, "rpm", seed=0)
+    recipes = [(Query(each.text), Label("recipe", "Here is one.")) for each in requests]
+    return Responder.train([*recipes, *FAQS], ResponderSettings())
+
+
+def test_a_large_label_draws_no_unrelated_message(lopsided):
+    for text in ("should I buy shares?", "is it going to rain tomorrow?", "where is my parcel?"):
+        assert dict(lopsided.rank_one(Query(text))).get("recipe", 0) < FALLBACK_THRESHOLD
+    for text, wanted in (("something warm for tonight", "recipe"), ("are you open now?", "hours")):
+        label, chance = lopsided.rank_one(Query(text))[0]
+        assert label == wanted and chance > FALLBACK_THRESHOLD

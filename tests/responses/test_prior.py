@@ -1,8 +1,11 @@
 from itertools import product
 
+import numpy as np
 import pytest
+from scipy.special import softmax
 
 from rasa_ojl.records import Query, Turn
+from rasa_ojl.responses.prior import Prior
 from rasa_ojl.responses.records import Label, Lesson
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
@@ -68,3 +71,9 @@ def test_questions_that_stand_alone_get_no_prior():
     for i, (feature, n) in enumerate(product(FEATURES, range(15))):
         responder.learn_one(i, Query(f"what is the {feature} of model {n}?"), Label(feature, "x"))
     assert responder.retrained().to_files() == responder.to_files()
+
+
+def test_saved_weights_are_read_at_the_scales_of_the_first_release():
+    vectors, views = np.array([[127]], np.int8), np.array([[[127]]], np.int8)
+    prior = Prior(["a", "b"], np.array([]), np.zeros(2), np.eye(2), np.eye(2))
+    assert prior.chances(vectors, views)[0] == pytest.approx(softmax([1.6, 0.7]))

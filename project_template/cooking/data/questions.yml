@@ -27,3 +27,45 @@ nlu:
       - how long does an opened jar last?
       - can I put foil in the microwave?
       - how do you peel garlic quickly?
+      - how long does cooked chicken keep?
+      - can I refreeze thawed mince?
+      - does mashed potato freeze well?
+      - should tomatoes go in the fridge?
+      - how can I tell if an egg is still fresh?
+      - is sprouted garlic safe to eat?
+      - can I eat yoghurt after the date on the pot?
+      - do I need to wash mushrooms?
+      - should I rinse quinoa first?
+      - do lentils have to be soaked?
+      - what temperature should pork reach inside?
+      - how many minutes does a soft egg take?
+      - how much pasta do I need per person?
+      - how much water goes with a cup of basmati?
+      - what can I swap for buttermilk?
+      - can I use oil in place of butter?
+      - is baking soda the same as baking powder?
+      - what's the difference between stock and broth?
+      - what is tahini made of?
+      - what does blanching mean?
+      - where does goulash come from?
+      - what language do they speak in Brazil?
+      - which country grows the most coffee?
+      - how big is Mexico?
+      - when is Thanksgiving this year?
+      - why do onions make me cry?
+      - why did my custard split?
+      - why are my cookies flat?
+      - my soup is too salty, can I save it?
+      - my caramel has gone grainy
+      - how do I get the smell of fish off my hands?
+      - how do I get a wine stain out of a tablecloth?
+      - how much protein is there in tofu?
+      - is honey healthier than sugar?
+      - does soy sauce contain gluten?
+      - can dogs eat grapes?
+      - is brie safe during pregnancy?
+      - where can I buy saffron?
+      - when is asparagus in season?
+      - what is 350 Fahrenheit in Celsius?
+      - can the blender go in the dishwasher?
+      - which knife is best for bread?
