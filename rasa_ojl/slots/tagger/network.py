@@ -17,7 +17,7 @@ Tensors = dict[str, tf.Tensor]
 _DROPOUT = 0.2
 _MOVES_SPEED = 15.0
 """A move's score is one number, which has to travel far in few steps."""
-_TABLE_DAMPING = 3.0
+_TABLE_DAMPING, _PAPER_TABLE_DAMPING = 10.0, 3.0
 """Adagrad's epsilon. So large a one keeps rare features from memorising their sentences."""
 _MARGIN, _MISS_MARGIN = 1.5, 2.0
 """How far the right tag must lead any other, and the outside tag besides (softmax-margin,
@@ -110,7 +110,7 @@ class Network:
             var=self._table.handle,
             accum=self._table_squares.handle,
             lr=table_rate,
-            epsilon=_TABLE_DAMPING,
+            epsilon=_PAPER_TABLE_DAMPING if self._paper else _TABLE_DAMPING,
             grad=tf.convert_to_tensor(gradients.pop("table")),
             indices=used,
         )

@@ -18,15 +18,15 @@ from rasa_ojl.slots.tagger.settings import TaggerSettings
 from rasa_ojl.slots.tagger.tags import TagSet, aligned
 from rasa_ojl.slots.tagger.weights import grown, initial_weights
 
-_RATE, _PAPER_RATE = 0.004, 0.001
+_RATE, _PAPER_RATE = 0.002, 0.001
 _TUNING_PACE = 0.7
 """A fine-tune's share of the default preset's rates."""
 _TRUST, _TUNING_TRUST = 0.75, 0.5
 """In known mentions. A fine-tune's examples are generated from them, which flatters them."""
 
-# With an encoder, and when the hashed features are all there is.
-_TABLE_RATE, _LONE_TABLE_RATE = 0.025, 0.1
+_TABLE_RATE, _PAPER_TABLE_RATE = 0.25, 0.025
 _VARIANTS, _LONE_VARIANTS = 2000, 500
+"""With an encoder, and when the hashed features are all there is."""
 
 _EPOCHS, _LONG_EPOCHS, _TUNING_EPOCHS = 4, 7, 3
 _LARGE_SET = 6000
@@ -99,11 +99,10 @@ def _fit(start: Tagger, dealer: Dealer, dev: Sequence[Example], epochs: int, pac
         network.load(start.weights, start.tags)
         if start.settings.paper:
             return _best_epoch(start, network, dealer, dev, epochs)
-        table_rate = _TABLE_RATE if start.encoder.width else _LONE_TABLE_RATE
         for done, batch in dealer.deal(epochs):
             # The rates warm up, hold and fall to zero, so the last weights are the ones to keep.
             share = pace * min(20 * done, 1, 1.5 * (1 - done))
-            network.step(batch, share * _RATE, share * table_rate)
+            network.step(batch, share * _RATE, share * _TABLE_RATE)
         return start.with_weights(network.weights())
 
 
@@ -114,7 +113,7 @@ def _best_epoch(
     best, best_score = start, 0.0
     for epoch in range(1, epochs + 1):
         for _, batch in dealer.deal(1):
-            network.step(batch, _PAPER_RATE, _TABLE_RATE)
+            network.step(batch, _PAPER_RATE, _PAPER_TABLE_RATE)
         if dev or epoch == epochs:
             tagger = start.with_weights(network.weights())
             score = f1([example.spans for example in dev], tagger.tag_many(dev))
