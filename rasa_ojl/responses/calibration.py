@@ -1,5 +1,6 @@
 """Turns the default learner's strengths into probabilities, by cross-validation."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,7 @@ class Trial:
     """Best first."""
     right: bool
     in_scope: bool
+    label: str
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,10 @@ class Calibration:
         in_scope = np.array([trial.in_scope for trial in trials], bool)
         if in_scope.all() or not in_scope.any():
             return self
-        weights = np.where(in_scope, 1, _OUT_OF_SCOPE_SHARE)
+        # Held-out labels count alike, or a large one would hide what it draws from the others.
+        sizes = Counter(trial.label for trial in trials)
+        even = np.array([len(trials) / len(sizes) / sizes[trial.label] for trial in trials])
+        weights = np.where(in_scope, 1, _OUT_OF_SCOPE_SHARE * even)
         strengths = np.zeros((len(trials), RANKING_LENGTH))
         for row, trial in zip(strengths, trials, strict=True):
             row[: len(trial.strengths)] = trial.strengths

@@ -237,9 +237,10 @@ class GaussianLearner:
             if len(rows) and (not in_scope or alike.sum() > 1):
                 rows = rows[: self._neighbours]
                 names, labels = self._labels(rows)
-                means = posterior_means(self._text_kernel(rows, vector), labels)
+                means = self._strengths(self._text_kernel(rows, vector), names, labels)
                 best = np.sort(means)[::-1][:RANKING_LENGTH]
-                trials.append(Trial(best.tolist(), names[means.argmax()] == label, in_scope))
+                right = names[means.argmax()] == label
+                trials.append(Trial(best.tolist(), right, in_scope, label))
         return trials
 
 

@@ -98,7 +98,7 @@ def lopsided():
 
 
 def test_a_large_label_draws_no_unrelated_message(lopsided):
-    for text in ("should I buy shares?", "is it going to rain tomorrow?", "where is my parcel?"):
+    for text in [*UNRELATED, "who won the match last night?", "where is my parcel?"]:
         assert dict(lopsided.rank_one(Query(text))).get("recipe", 0) < FALLBACK_THRESHOLD
     for text, wanted in (("something warm for tonight", "recipe"), ("are you open now?", "hours")):
         label, chance = lopsided.rank_one(Query(text))[0]
