@@ -66,4 +66,9 @@ mention_key = lru_cache(maxsize=2**17)(key)
 
 def sentence_key(text: str) -> Key:
     """Like `key`, and blind to punctuation as well."""
+    return _sentence_key(text[:MAX_CHARS])
+
+
+@lru_cache(maxsize=256)
+def _sentence_key(text: str) -> Key:
     return tuple(token.folded for token in words(text))

@@ -54,7 +54,7 @@ class Encoder(ABC):
 
 
 def unit(vector: np.ndarray) -> np.ndarray:
-    return vector / (np.linalg.norm(vector) or 1)
+    return vector / (np.sqrt(vector @ vector) or 1)
 
 
 def by_length(lengths: Iterable[int], size: int) -> Iterator[list[int]]:

@@ -9,6 +9,7 @@ import numpy as np
 from cachetools import TTLCache, cached
 
 from rasa_ojl.features.encoder import Encoder
+from rasa_ojl.features.interface import unit
 from rasa_ojl.text import sentence_key
 
 UNIT = 127
@@ -31,8 +32,7 @@ def hash_text(text: str) -> int:
 
 def hashed_vector(hashes: np.ndarray, weights: np.ndarray, width: int) -> np.ndarray:
     """The signed hashing trick (Weinberger et al. 2009). Of unit length, or zero."""
-    vector = np.bincount(hashes % width, weights * (1 - 2 * (hashes >> 31)), width)
-    return vector / (np.sqrt(vector @ vector) or 1)
+    return unit(np.bincount(hashes % width, weights * (1 - 2 * (hashes >> 31)), width))
 
 
 def folded(vectors: np.ndarray, width: int) -> np.ndarray:

@@ -68,7 +68,7 @@ class OnnxEncoder(Encoder):
     def _finish(self, text: str) -> Encoding:
         tokens, feed = self._begun(text)
         states = self._upper.run(feed) if self._upper else feed[self._middle]
-        return Encoding(tokens, unit(states[0].mean(axis=0)))
+        return Encoding(tokens, unit(states[0].sum(axis=0)))
 
 
 def _halves(graph: bytes) -> tuple[str, Session, Session | None]:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from rasa_ojl.features.interface import unit
 from rasa_ojl.features.sentence import SentenceVectors, folded, hash_text, hashed_vector, quantise
 from rasa_ojl.records import Query
 from rasa_ojl.responses.wording import (
@@ -79,7 +80,7 @@ def _latest_of_each_type(mentions: list[frozenset[str]]) -> frozenset[str]:
 
 def _meaning(text: str, sentences: SentenceVectors) -> np.ndarray:
     vector = folded(sentences.embed_one(without_numbering(text)), VIEW_WIDTH).astype(np.float32)
-    return quantise(vector / (np.linalg.norm(vector) or 1))
+    return quantise(unit(vector))
 
 
 @lru_cache(maxsize=4096)

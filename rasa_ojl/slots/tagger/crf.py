@@ -31,14 +31,15 @@ class Chain:
         forward = np.zeros((len(odds) + 1, *odds.shape[1:]))
         forward[0, :, 0] = 1
         scale = np.empty(peak.shape)
-        for at, here in enumerate(odds):
-            reached = forward[at] @ self._odds * here
-            scale[at] = reached.sum(axis=1, keepdims=True)
-            forward[at + 1] = reached / scale[at]
+        # In place, since for one sentence the time goes on making small arrays.
+        for before, here, after, total in zip(forward, odds, forward[1:], scale, strict=False):
+            np.dot(before, self._odds, after)
+            after *= here
+            after /= np.add.reduce(after, axis=1, keepdims=True, out=total)
         odds /= scale
-        backward = np.ones_like(odds)
-        for at in range(len(odds) - 1, 0, -1):
-            backward[at - 1] = (backward[at] * odds[at]) @ self._odds.T
+        backward, into = np.ones(odds.shape), self._odds.T
+        for after, here, before in zip(backward[::-1], odds[::-1], backward[-2::-1], strict=False):
+            np.dot(after * here, into, before)
         log_total = (np.log(scale) + peak).sum(axis=(0, 2))
         return Posterior(forward[1:] * backward, forward[:-1], backward * odds, log_total)
 
@@ -60,9 +61,11 @@ class Chain:
         paths = chances.argmax(axis=2)
         # A path that holds over half of the probability is the best one. Most sentences have
         # one, which spares them Viterbi's square of the number of tags.
-        unsure = (1 - chances.max(axis=2)).sum(axis=0) >= 0.5
-        if unsure.any():
-            paths[:, unsure] = self.best_paths(scores[:, unsure])
+        surest = chances.max(axis=2)
+        unsure = (1 - surest).sum(axis=0) >= 0.5
+        if not unsure.any():
+            return paths, surest
+        paths[:, unsure] = self.best_paths(scores[:, unsure])
         return paths, np.take_along_axis(chances, paths[..., None], axis=2)[..., 0]
 
     def gradients(self, scores: np.ndarray, gold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

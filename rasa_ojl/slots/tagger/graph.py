@@ -26,7 +26,7 @@ class Graph:
 
     def scores(self, vectors: Sequence[np.ndarray], packed: Packed) -> np.ndarray:
         """Tokens by sentences by tags, for sentences of one length."""
-        rows = self._table[self._rows[packed.buckets]]
+        rows = self._table.take(self._rows.take(packed.buckets), axis=0)
         hashed = np.add.reduceat(rows, packed.sizes.cumsum() - packed.sizes)
         hashed = hashed.reshape(len(vectors), len(vectors[0]), -1).swapaxes(0, 1)
         return self._session.run({"inputs": np.concatenate([np.stack(vectors, 1), hashed], 2)})

@@ -61,10 +61,12 @@ def full_bags(tokens: Sequence[Token], requested: Sequence[str], matches: Iterab
     return [[*bag, *map(_bucket, own)] for bag, own in zip(bags, names, strict=True)]
 
 
+@lru_cache(maxsize=4096)
 def _bucket(feature: str) -> int:
     return zlib.crc32(feature.encode(errors="replace")) % BUCKETS
 
 
+@lru_cache(maxsize=4096)
 def _shape(token: str) -> str:
     if token.isdigit():
         return f"{len(token)} digits"
