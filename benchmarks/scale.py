@@ -74,6 +74,7 @@ def measure(folder: Path, examples: list[dict]) -> Iterator[tuple[str, float]]:
         yield "Fine-tuning on 20 more, s", seconds(ojl, folder, "retrain")
         taught = [teaching_ms(server, f"Is room {n} open?", f"Room {n} is.") for n in range(20)]
         yield "Taught answer to live effect, ms", median(taught)
+        yield "Snapshots with 20 more answers, s", seconds(ojl, folder, "retrain")
         yield "rasa-ojl status, s", seconds(ojl, folder, "status")
 
 

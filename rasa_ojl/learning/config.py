@@ -38,6 +38,11 @@ class Retraining:
     generated: int = _positive(1000)
     replay: Replay = "rpm"
 
+    @property
+    def snapshot_growth(self) -> float:
+        """`growth` for the responders, whose snapshots take longer the more lessons they hold."""
+        return self.growth / 25
+
 
 @dataclass(frozen=True)
 class Handoff:

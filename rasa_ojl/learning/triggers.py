@@ -36,10 +36,10 @@ def progress(connection: Any, model: str, settings: Retraining) -> Progress:
     last = max([*attempts, versions.examined(connection, family[0])]) if family else 0
     limits = thresholds(model, settings)
     new = lessons.count_taught_since(connection, last, limits)
-    if model == versions.SLOTS:
-        # These grow with what the tagger has learned, or a long stream would keep it training.
-        for kind, total in lessons.count_taught_since(connection, 0, limits).items():
-            limits[kind] = max(limits[kind], math.ceil(settings.growth * (total - new[kind])))
+    # These grow with what the model has learned, or a long stream would keep it training.
+    growth = settings.growth if model == versions.SLOTS else settings.snapshot_growth
+    for kind, total in lessons.count_taught_since(connection, 0, limits).items():
+        limits[kind] = max(limits[kind], math.ceil(growth * (total - new[kind])))
     return Progress(new, limits)
 
 

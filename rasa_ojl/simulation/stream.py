@@ -61,7 +61,7 @@ class Retraining:
 
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
-        self._due = Schedule.questions
+        self._due: float = Schedule.questions
 
     def query_many(self, queries: Sequence[Query], turn_ids: Sequence[str]) -> list[Decision]:
         return self._responder.query_many(queries, turn_ids)
@@ -70,7 +70,8 @@ class Retraining:
         self._responder.learn_many(lessons)
         if (held := len(self._responder.lesson_ids)) >= self._due:
             self._responder.consolidate()
-            self._due = held + max(Schedule.questions, len(self._responder.labels) // 2)
+            grown = Schedule().snapshot_growth * held
+            self._due = held + max(Schedule.questions, grown, len(self._responder.labels) // 2)
 
 
 def run_stream(

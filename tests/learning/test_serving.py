@@ -92,6 +92,18 @@ def test_the_taggers_thresholds_grow(kitchen):
     assert found == [None, None, triggers.TRAIN]
 
 
+def test_snapshots_come_less_often_as_they_grow(kitchen):
+    kitchen.configure("retraining", growth=25.0)
+    found = []
+    for number in range(6):
+        kitchen.teach(f"is room {number} open today", "It is.")
+        if number == 2:
+            with kitchen.database.write() as write:
+                versions.set_examined(write, versions.serving(write, RESPONSES), write.revision)
+        found.append(due(kitchen, RESPONSES))
+    assert found[3:] == [None, None, triggers.TRAIN]
+
+
 def test_lessons_that_a_model_cannot_use_do_not_keep_the_learner_busy(kitchen):
     teach_two(kitchen)
     kitchen.live.serve(versions.INTENTS, responder_files("hours"))
