@@ -57,7 +57,6 @@ class Dealer:
         """
         self._paper, self._rng = tagger.settings.paper, rng
         self._coverage, self._trust = tagger.gazetteer.coverage, trust
-        examples = examples if tagger.types else ()
         vectors = tagger.encoder.tokens_for_training([example.text for example in examples])
         self._sentences = [_prepare(tagger, *pair) for pair in zip(examples, vectors, strict=True)]
 

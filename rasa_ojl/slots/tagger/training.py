@@ -60,7 +60,7 @@ def train(
     fewest = _PAPER_FEWEST_READ if settings.paper else _FEWEST_READ
     usual = _LONG_EPOCHS if len(examples) >= _LARGE_SET or not encoder.width else _EPOCHS
     epochs = settings.epochs or _epochs(examples, usual, fewest)
-    return _fit(start, Dealer(start, examples, _TRUST, rng), dev, epochs, 1.0)
+    return _fit(start, examples, dev, epochs, rng, _TRUST, 1.0)
 
 
 def fine_tune(
@@ -83,7 +83,7 @@ def fine_tune(
         weights, pace = initial_weights(tagger.encoder.width, tags, tagger.settings.paper, rng), 1.0
     start = Tagger(tagger.settings, tagger.encoder, tags, gazetteer, weights)
     epochs = _epochs(examples, _TUNING_EPOCHS, _TUNING_FEWEST_READ)
-    return _fit(start, Dealer(start, examples, _TUNING_TRUST, rng), dev, epochs, pace)
+    return _fit(start, examples, dev, epochs, rng, _TUNING_TRUST, pace)
 
 
 def _epochs(examples: Sequence[Example], usual: int, fewest_read: int) -> int:
@@ -91,10 +91,18 @@ def _epochs(examples: Sequence[Example], usual: int, fewest_read: int) -> int:
 
 
 @one_thread()
-def _fit(start: Tagger, dealer: Dealer, dev: Sequence[Example], epochs: int, pace: float) -> Tagger:
+def _fit(
+    start: Tagger,
+    examples: Sequence[Example],
+    dev: Sequence[Example],
+    epochs: int,
+    rng: np.random.Generator,
+    trust: float,
+    pace: float,
+) -> Tagger:
     if not start.types:
         return start
-    network = shared_network(start.settings.paper)
+    dealer, network = Dealer(start, examples, trust, rng), shared_network(start.settings.paper)
     with network.lock:
         network.load(start.weights, start.tags)
         if start.settings.paper:
