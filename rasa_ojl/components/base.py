@@ -15,6 +15,7 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 
 from rasa_ojl.errors import OjlError
+from rasa_ojl.features.encoder import encoder_from_files
 from rasa_ojl.learning.live import Handle, Live
 from rasa_ojl.learning.runtime import runtime
 from rasa_ojl.records import Files
@@ -81,6 +82,9 @@ class LearningComponent(GraphComponent):
         if not execution_context.is_finetuning:
             with model_storage.read_from(resource) as folder, one_line_errors():
                 files = {path.name: path.read_bytes() for path in folder.iterdir()}
+                # Each component has saved the encoder, and one copy in memory will do.
+                encoder = encoder_from_files(files)
+                files |= encoder.files
                 component._handle, component._live = runtime().attach(cls.MODEL, files)
         return component
 
