@@ -20,6 +20,8 @@ from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
 _COMPARED = 200
+_SEASONED = 500
+"""After this many lessons, much of a fine-tune's change is noise, which averaging removes."""
 _PROBED = 1000
 """Each version is tried on this many of the latest corrections. Older ones stay in memory."""
 _REPLAYED = 10_000
@@ -96,7 +98,10 @@ def _tuned(start: _Start, check: list[Example], settings: Retraining) -> Reader:
     choose = syllabus.as_published if parent.settings.paper else syllabus.examples
     kept_out = set(check)
     examples = [e for e in choose(settings.generated, settings.replay, seed) if e not in kept_out]
-    return Reader(fine_tune(parent, examples, syllabus.mentions(), check, seed=seed), primer)
+    tagger = fine_tune(parent, examples, syllabus.mentions(), check, seed=seed)
+    if len(start.trained_on) >= _SEASONED and not parent.settings.paper:
+        tagger = halfway(parent, tagger)
+    return Reader(tagger, primer)
 
 
 def warm_up(database: Database) -> Tagger | None:

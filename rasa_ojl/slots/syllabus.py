@@ -48,7 +48,8 @@ class Syllabus:
             *self.as_published(count, replay, seed),
             *generate(known, self._pool(self.corrected), drills, replay, seed + 1),
             *_some(_only(Example, self.corrected), _MAX_COLLECTED, seed),
-            *_some(_only(Example, self.old), count // 2, seed),
+            # Twice, since these were hard, and generated examples would crowd them out.
+            *_some(_only(Example, self.old), count // 2, seed) * 2,
             *_some(self.primer.corpus.examples, min(count, _MAX_ORIGINAL), seed),
         ]
 
