@@ -11,7 +11,7 @@ from rasa_ojl.learning.dialogue import READING, REPLAY
 from rasa_ojl.learning.entities import entity_of, spans_of
 from rasa_ojl.records import Example
 from rasa_ojl.slots.alignment import named_type, statements
-from rasa_ojl.slots.repair import Proposal, propose, refinement
+from rasa_ojl.slots.repair import NO_TYPE, Proposal, propose, refinement
 from rasa_ojl.store import versions
 from rasa_ojl.store.lessons import ANONYMOUS
 from rasa_ojl.text import MAX_CHARS
@@ -88,8 +88,7 @@ class _Repair:
             if choice == wording.MORE:
                 return self._advance(proposal, rest=True)
             if choice:
-                type_ = None if choice == wording.NONE else choice
-                return self._advance(proposal.answer(type_, self.reader))
+                return self._advance(proposal.answer(choice, self.reader))
             if now.intent != dialogue.COMPLAIN and not now.parse.get(READING, {}).get("complaint"):
                 return turn.pass_on()
         elif now.is_payload:
@@ -104,7 +103,7 @@ class _Repair:
         if now.intent != dialogue.CHOOSE:
             return named_type(now.text, self.titles, self.reader.knowledge)
         values = (entity["value"] for entity in now.parse["entities"])
-        return next((v for v in values if v in (*self.titles, wording.MORE, wording.NONE)), None)
+        return next((v for v in values if v in (*self.titles, wording.MORE, NO_TYPE)), None)
 
     def _from_rephrase(self) -> Events | None:
         turn = self.turn
@@ -130,7 +129,7 @@ class _Repair:
         turn, meant = self.turn, proposal.example
         if span := proposal.question:
             ranked = self.reader.likeliest_types(meant.text, span, meant.requested)
-            buttons = wording.type_buttons(turn, ranked, rest)
+            buttons = wording.type_buttons(turn, ranked, rest, span.negative)
             turn.say("ask_type", mention=span.of(meant.text), buttons=buttons)
             return self._wait(proposal)
         if meant == self.heard:

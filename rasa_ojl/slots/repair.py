@@ -12,6 +12,7 @@ from rasa_ojl.text import MAX_CHARS, key, sentence_key, tokenize
 
 MAX_QUESTIONS = 3
 TYPES_OFFERED = 5
+NO_TYPE = "-"
 _LIKELY, _SURE = 0.5, 0.8
 
 
@@ -25,14 +26,14 @@ class Proposal:
     def question(self) -> Span | None:
         return next((span for span in self.example.spans if not base_type(span.type)), None)
 
-    def answer(self, type_: str | None, reader: Reader) -> "Proposal":
-        """Gives the open span a type, or with None drops it.
+    def answer(self, type_: str, reader: Reader) -> "Proposal":
+        """Gives the open span a type, or with `NO_TYPE` drops it.
 
         A neighbour of that type joins it: "tiger" and "nuts" are the ingredient "tiger nuts".
         """
         asked, text = self.question, self.example.text
         spans = [span for span in self.example.spans if span != asked]
-        if asked and type_:
+        if asked and type_ != NO_TYPE:
             typed = replace(asked, type=reader.primer.signed(type_, asked.negative))
             for other in [span for span in spans if base_type(span.type) == type_]:
                 if not text[min(typed.end, other.end) : max(typed.start, other.start)].strip(" -"):
@@ -65,6 +66,11 @@ def propose(
     # The user repeats what was heard, so a guessed type must be the mistake.
     if any(concept.odds is not None for concept in concepts):
         return _with_questions(heard, concepts, unmentioned, insist=True)
+    # Or else an exclusion that they left out is no concept, as in "no rush". Only they can say.
+    unknown = [span for span in excluded if not reader.knowledge.types(span.of(heard.text))]
+    if restated and unknown and not refinement(heard, rephrase, reader):
+        asked = Span(unknown[0].start, unknown[0].end, with_polarity("", True))
+        return Proposal(_with_spans(heard, [asked, *(s for s in heard.spans if s != unknown[0])]))
     return None
 
 
@@ -102,7 +108,9 @@ def _with_questions(
     return Proposal(_with_spans(heard, spans + kept))
 
 
-def refinement(heard: Example, rephrase: str, reader: Reader, sender: str) -> Example | None:
+def refinement(
+    heard: Example, rephrase: str, reader: Reader, sender: str | None = None
+) -> Example | None:
     """ "A cake", then "no, without eggs", adds an exclusion: nothing was misread."""
     said = tokenize(heard.text)
     excluded = [

@@ -9,7 +9,7 @@ from rasa_ojl.slots.alignment import common_chunks, named_type
 from rasa_ojl.slots.complaints import is_complaint
 from rasa_ojl.slots.findings import findings
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.slots.repair import propose, refinement
+from rasa_ojl.slots.repair import NO_TYPE, propose, refinement
 from rasa_ojl.text import tokenize
 from tests.learning.kitchen import example
 from tests.slots.scripted import annotated, reader
@@ -86,10 +86,19 @@ def test_an_exclusion_that_the_rephrase_leaves_out_is_kept():
     assert repaired(heard, "a cake") == heard.replace("[me](event)", "me")
 
 
+def test_an_unknown_exclusion_is_asked_about_when_nothing_else_is_wrong():
+    heard = "no [rush](negative_ingredient), a [cake](dish)"
+    assert repaired(heard, "wrong, a cake", NO_TYPE) == "no rush, a [cake](dish)"
+    assert repaired(heard, "wrong, a cake", "ingredient") == heard
+    assert repaired("no [nuts](negative_ingredient), a [cake](dish)", "wrong, a cake") is None
+    refining = "a cake without [eggs](negative_ingredient)"
+    assert repaired(heard, example(refining).text, by=reader(refining)) is None
+
+
 def test_a_click_types_joins_or_drops_the_open_mention():
     assert repaired("no yuzu", "without yuzu", "ingredient") == "no [yuzu](negative_ingredient)"
     assert repaired("one yuzu [tart](dish)", "a yuzu tart", "dish") == "one [yuzu tart](dish)"
-    assert repaired("one yuzu [tart](dish)", "a yuzu tart", None) == "one yuzu [tart](dish)"
+    assert repaired("one yuzu [tart](dish)", "a yuzu tart", NO_TYPE) == "one yuzu [tart](dish)"
 
 
 def test_only_doubtful_types_are_asked_about():

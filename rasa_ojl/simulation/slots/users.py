@@ -7,6 +7,7 @@ from random import Random
 
 from rasa_ojl.records import Example, Span, base_type, with_polarity
 from rasa_ojl.slots.primer import Primer
+from rasa_ojl.slots.repair import NO_TYPE
 from rasa_ojl.text import key, words
 
 COMPLAINTS = ("You misunderstood me.", "That's not what I meant.", "That's wrong.")
@@ -58,7 +59,9 @@ class User:
 
     def click(self, asked: Span, offered: Sequence[str]) -> str | None:
         """The type of the concept that the assistant asks about, if it is on a button."""
-        types = (base_type(span.type) for span in self.request.spans if span.overlaps(asked))
+        types = [base_type(span.type) for span in self.request.spans if span.overlaps(asked)]
+        if asked.negative and not types:
+            return NO_TYPE
         return next((type_ for type_ in types if type_ in offered), None)
 
 
