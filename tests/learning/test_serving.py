@@ -16,7 +16,7 @@ from rasa_ojl.store import versions
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.tables import blobs
 from rasa_ojl.store.versions import RESPONSES, SLOTS
-from tests.learning.kitchen import responder_files, tagger_files
+from tests.learning.kitchen import Kitchen, responder_files, tagger_files
 from tests.servers import eventually
 
 SUNDAYS, GIFTS = "do you deliver on sundays", "can you wrap it as a gift"
@@ -77,6 +77,21 @@ def test_a_fine_tune_reads_only_the_latest_lessons_and_loses_none(kitchen, monke
     (version,) = kitchen.train()
     with kitchen.database.read() as connection:
         assert versions.lesson_ids(connection, version, "trained_on") == set(latest)
+
+
+def test_a_late_fine_tune_moves_the_weights_half_as_far(tmp_path, monkeypatch):
+    def step(seasoned):
+        monkeypatch.setattr(slot_trainer, "_SEASONED", seasoned)
+        kitchen = Kitchen(Database(f"sqlite:///{tmp_path}/{seasoned}.db"))
+        before = kitchen.slots.served.reader.tagger.weights["output"]
+        kitchen.share("songkran")
+        kitchen.train(force=True)
+        assert kitchen.reads("zoe", "I want a cake for [songkran](event)")
+        return kitchen.slots.served.reader.tagger.weights["output"] - before
+
+    early, late = step(500), step(0)
+    assert abs(early).max() > 0.001
+    assert late == pytest.approx(early / 2, abs=1e-5)
 
 
 def test_the_taggers_thresholds_grow(kitchen):
