@@ -4,6 +4,7 @@ Every run of `rasa` imports this module, so each command imports what it needs w
 """
 
 import argparse
+import gc
 import os
 import sys
 import warnings
@@ -62,6 +63,8 @@ def add_commands(parser: argparse.ArgumentParser, parents: Sequence[Any]) -> Non
 def _run(handler: Callable[[argparse.Namespace], None], args: argparse.Namespace) -> None:
     # Rasa shows these, and its own dependencies raise dozens.
     warnings.filterwarnings("ignore", category=DeprecationWarning)
+    # Or the collector goes through all that Rasa has imported, now and again on exit.
+    gc.freeze()
     try:
         handler(args)
         sys.stdout.flush()
