@@ -1,7 +1,14 @@
+import random
+
 import pytest
 from jsonschema import ValidationError
 from rasa.core.actions.action import RemoteAction
+from rasa.engine.constants import PLACEHOLDER_TRACKER
+from rasa.engine.exceptions import GraphRunError
+from rasa.engine.graph import ExecutionContext, GraphComponent, GraphSchema, SchemaNode
+from rasa.engine.runner.dask import DaskGraphRunner
 
+from rasa_ojl.server import mends
 from rasa_ojl.server.mends import mend_actions
 
 
@@ -11,3 +18,46 @@ def test_an_actions_result_is_still_checked():
     assert validate({"events": [{"event": "rewind"}], "responses": []})
     with pytest.raises(ValidationError, match="Failed to validate Action server response"):
         validate({"events": [{"event": "no such event"}]})
+
+
+class Pair(GraphComponent):
+    @classmethod
+    def create(cls, config, model_storage, resource, execution_context):
+        self = cls()
+        self.name, self.calls = execution_context.node_name, config["calls"]
+        return self
+
+    def run(self, left, right):
+        self.calls(self.name)
+        return [self.name, left, right]
+
+
+def runner_of(needs, calls):
+    config = {"calls": lambda name: calls.append(name)}
+    schema = GraphSchema(
+        {
+            name: SchemaNode({"left": left, "right": right}, Pair, "create", "run", config, True)
+            for name, (left, right) in needs.items()
+        }
+    )
+    return DaskGraphRunner.create(schema, None, ExecutionContext(schema))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_graph_runs_the_same_nodes_to_the_same_result_as_in_dask(seed):
+    rng, needs, calls = random.Random(seed), {}, []
+    for name in "abcdefgh":
+        needs[name] = rng.choices([PLACEHOLDER_TRACKER, *needs], k=2)
+    runner, targets = runner_of(needs, calls), rng.sample(sorted(needs), 2)
+
+    def outcome(run):
+        calls.clear()
+        return run(runner, {PLACEHOLDER_TRACKER: seed}, targets), sorted(calls)
+
+    assert outcome(mends._run_graph) == outcome(mends._RUN)
+
+
+def test_a_graph_that_lacks_an_input_fails_as_in_dask():
+    runner = runner_of({"a": (PLACEHOLDER_TRACKER, "absent")}, [])
+    with pytest.raises(GraphRunError, match="Expected input 'absent'"):
+        mends._run_graph(runner, {PLACEHOLDER_TRACKER: 0}, ["a"])
