@@ -29,6 +29,7 @@ from rasa_ojl.store.database import Database
 from tests.servers import Server, ojl, rasa
 
 LARGE, SMALL, QUESTIONS_AN_ANSWER = 100_000, 1000, 20
+FIRST_START_SECONDS = 3600
 
 
 def fill(folder: Path, size: int, words: list[str]) -> None:
@@ -63,7 +64,7 @@ def measure(folder: Path, examples: list[dict]) -> Iterator[tuple[str, float]]:
     (folder / "ojl.yml").write_text("sharing: {votes: 1}\nretraining: {in_server: false}\n")
     yield "rasa train, s", seconds(rasa, folder, "train")
     with closing(Server(folder)) as server:
-        yield "First start, s", seconds(server.start)
+        yield "First start, s", seconds(server.start, FIRST_START_SECONDS)
         texts = [example["text"] for example in examples]
         yield "Parse over HTTP, ms", median(1000 * seconds(parse, server, t) for t in texts[:300])
         yield "REST turn, ms", median(turn_ms(server, text) for text in texts[300:600])

@@ -75,7 +75,7 @@ class Server:
     def __exit__(self, *_):
         self.kill()
 
-    def start(self):
+    def start(self, seconds=600):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [BIN / "rasa", *self.command, "--port", str(self.port)],
@@ -87,7 +87,7 @@ class Server:
                 start_new_session=True,
             )
         try:
-            eventually(self._is_up, 600)
+            eventually(self._is_up, seconds)
         except BaseException:
             self.kill()
             raise
