@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rasa_ojl.errors import LimitError
 from rasa_ojl.learning import collector, forgetting, undo
 from rasa_ojl.records import Example, Span
-from rasa_ojl.slots.repair import NO_TYPE, propose
+from rasa_ojl.slots.repair import MAX_QUESTIONS, NO_TYPE, propose
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.lessons import ERASED
 from rasa_ojl.store.tables import lessons
@@ -75,10 +75,10 @@ def test_no_text_crashes_repair_or_the_collector(fuzzed, sender, text, rephrase,
     typed = [(token, data.draw(TYPES)) for token in tokenize(text)]
     readings = [Example(text, tuple(Span(t.start, t.end, type_) for t, type_ in typed if type_))]
     # Drawn ahead, since whether a question comes depends on what earlier cases have taught.
-    click = data.draw(st.sampled_from([NO_TYPE, *reader.titles]))
+    clicks = [data.draw(st.sampled_from([NO_TYPE, *reader.titles])) for _ in range(MAX_QUESTIONS)]
     if proposal := propose(heard, rephrase, reader, reader.titles):
         while proposal.question:
-            proposal = proposal.answer(click, reader)
+            proposal = proposal.answer(clicks.pop(), reader)
         readings.append(proposal.example)
     for meant in readings:
         with suppress(LimitError):
