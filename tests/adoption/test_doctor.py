@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from rasa_ojl.cli.adoption import channels
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.tables import state
 from tests.adoption.commands import copy_diner, edit, ojl, ojl_json
@@ -82,3 +83,13 @@ def test_a_learner_that_has_stopped():
 def test_an_error_fails_the_command():
     Path("ojl.yml").write_text("sharin: {}\n")
     assert ojl("doctor").endswith("Did you mean 'sharing'?\nexit 1")
+
+
+def test_the_list_of_channels_is_rasas_own():
+    from rasa.core.channels import BUILTIN_CHANNELS
+
+    by_path = {
+        name: channels.pushes(f"{each.__module__}.{each.__name__}")
+        for name, each in BUILTIN_CHANNELS.items()
+    }
+    assert by_path == channels.BUILT_IN

@@ -4,14 +4,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
-
-from rasa.shared.utils.common import class_from_module_path
 
 from rasa_ojl.cli.adoption import components as kinds
 from rasa_ojl.cli.adoption import template
 from rasa_ojl.cli.adoption.assistant import Assistant
-from rasa_ojl.cli.adoption.components import Lineup
+from rasa_ojl.cli.adoption.channels import pushes
+from rasa_ojl.cli.adoption.components import Lineup, class_named
 from rasa_ojl.cli.adoption.plan import CHANNEL, STORE, check_spelling, imports_our_actions, is_ours
 from rasa_ojl.errors import OjlError
 from rasa_ojl.learning.config import load_config
@@ -57,13 +55,6 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(names[:_NAMED]) + more
 
 
-def _load(path: str) -> Any:
-    try:
-        return class_from_module_path(path)
-    except Exception:
-        return None
-
-
 def _tracker_store(assistant: Assistant) -> Found:
     file = assistant.endpoints
     store = file.section("tracker_store", dict)
@@ -79,7 +70,7 @@ def _tracker_store(assistant: Assistant) -> Found:
     remedy = f"In {file.path}, make its type one of {', '.join(_STORES)}, or the path of a class."
     if "inmemory" in kind.lower().replace("_", ""):
         yield WARNING, "The tracker store is in memory: a restart loses every chat.", remedy
-    elif kind.lower() not in _STORES and "${" not in kind and not _load(kind):
+    elif kind.lower() not in _STORES and "${" not in kind and not class_named(kind):
         problem = f"There is no tracker store '{kind}'. Rasa's answer to that is one in memory."
         yield ERROR, problem, remedy
 
@@ -154,20 +145,14 @@ def _actions(assistant: Assistant) -> Found:
 
 
 def _channels(assistant: Assistant) -> Found:
-    from rasa.core.channels import BUILTIN_CHANNELS
-
-    from rasa_ojl.server.outputs import can_push
-
     file = assistant.credentials
     others = [name for name in file.data if not is_ours(name, CHANNEL)]
     if len(others) == len(file.data):
         yield ERROR, f"{file.path} lacks {CHANNEL}: no console, and no reply is pushed.", _ADD
     for name in others:
-        channel = BUILTIN_CHANNELS.get(name) or _load(name)
-        if channel is None:
+        if (can_push := pushes(name)) is None:
             yield ERROR, f"There is no channel '{name}'.", f"Correct it in {file.path}."
-        # Not constructed, since a channel may contact its service when it is.
-        elif not can_push(object.__new__(channel)):
+        elif not can_push:
             yield (
                 WARNING,
                 f"The {name} channel cannot push: a reply waits for the user's next message.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 from rasa.shared.utils.common import class_from_module_path
 
@@ -32,16 +33,22 @@ _JOBS = {
 }
 
 
+def class_named(path: str) -> Any:
+    """None if it cannot be imported."""
+    try:
+        return class_from_module_path(path)
+    except Exception:
+        return None
+
+
 @cache
 def _lineage(name: str) -> tuple[str, ...]:
     """Only the assistant's own classes are imported: the others would load TensorFlow."""
     package, bare = name.partition(".")[0], name.rpartition(".")[2]
     if package in (name, "rasa") or name in (f"rasa_ojl.components.{own}" for own in OURS):
         return (bare,)
-    try:
-        return tuple(parent.__name__ for parent in class_from_module_path(name).__mro__)
-    except Exception:
-        return (UNLOADABLE,)
+    found = class_named(name)
+    return tuple(parent.__name__ for parent in found.__mro__) if found else (UNLOADABLE,)
 
 
 class Lineup:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rasa_ojl.errors import ModelError
-from rasa_ojl.features.encoder import load_encoder
 from rasa_ojl.learning.dialogue import COMPLAIN, REQUEST_HUMAN
 from rasa_ojl.learning.kinds import QUESTION_INTENT
 from rasa_ojl.text import sentence_key
@@ -51,6 +50,8 @@ def without_repeats(ours: Examples, theirs: Examples) -> dict[str, list[str]]:
 
 def unlike(questions: Sequence[str], theirs: Examples) -> list[str] | None:
     """The sample questions that no intent of theirs is about. None without the English encoder."""
+    from rasa_ojl.features.encoder import load_encoder
+
     try:
         encoder = load_encoder("auto")
     except ModelError:
