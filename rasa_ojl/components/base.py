@@ -14,6 +14,7 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 
+from rasa_ojl.components.graphs import bypass_dask
 from rasa_ojl.errors import OjlError
 from rasa_ojl.features.encoder import encoder_from_files
 from rasa_ojl.learning.live import Handle, Live
@@ -86,6 +87,7 @@ class LearningComponent(GraphComponent):
                 encoder = encoder_from_files(files)
                 files |= encoder.files
                 component._handle, component._live = runtime().attach(cls.MODEL, files)
+            bypass_dask(LearningComponent)
         return component
 
     @classmethod

@@ -13,7 +13,7 @@ from rasa_ojl.server.api import add_api
 from rasa_ojl.server.console import add_console
 from rasa_ojl.server.courier import Courier
 from rasa_ojl.server.limits import add_limits
-from rasa_ojl.server.mends import mend_actions, mend_channel, mend_graphs
+from rasa_ojl.server.mends import mend_actions, mend_channel
 from rasa_ojl.server.monitoring import add_monitoring
 from rasa_ojl.server.webhook import Announcer
 from rasa_ojl.store import operators
@@ -58,7 +58,6 @@ def _background_work(app: Any) -> list[Any]:
     except OjlError as error:
         raise SystemExit(str(error)) from None
     mend_actions()
-    mend_graphs()
     for channel in app.ctx.input_channels:
         mend_channel(channel)
     try:

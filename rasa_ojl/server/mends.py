@@ -8,11 +8,8 @@ from rasa.core.actions.action import RemoteAction
 from rasa.core.channels.channel import InputChannel
 from rasa.core.channels.socketio import SocketIOInput
 from rasa.core.channels.telegram import TelegramInput, TelegramOutput
-from rasa.engine.constants import PLACEHOLDER_TRACKER
-from rasa.engine.runner.dask import DaskGraphRunner
 
 _VALIDATE = RemoteAction._validate_action_result
-_RUN = DaskGraphRunner.run
 
 
 def mend_actions() -> None:
@@ -20,27 +17,6 @@ def mend_actions() -> None:
     schema = RemoteAction.action_response_format_spec()
     is_valid = validator_for(schema)(schema).is_valid
     RemoteAction._validate_action_result = lambda self, got: is_valid(got) or _VALIDATE(self, got)
-
-
-def mend_graphs() -> None:
-    """Rasa has Dask plan the model's graph anew for each parse and each prediction."""
-    DaskGraphRunner.run = _run_graph
-
-
-def _run_graph(runner: Any, inputs: dict | None = None, targets: list | None = None) -> dict:
-    # Training has no tracker, and gains from Dask, which frees each result once it is used.
-    if not (inputs and targets and PLACEHOLDER_TRACKER in inputs):
-        return _RUN(runner, inputs, targets)
-    outputs = {name: (name, value) for name, value in inputs.items()}
-    return dict(_output(runner, name, outputs) for name in targets)
-
-
-def _output(runner: Any, name: str, outputs: dict) -> Any:
-    """A node's name and result or, as from Dask, only a name that nothing provides."""
-    if name not in outputs and (node := runner._graph_schema.nodes.get(name)):
-        given = [_output(runner, needed, outputs) for needed in node.needs.values()]
-        outputs[name] = runner._instantiated_nodes[name](*given)
-    return outputs.get(name, name)
 
 
 def mend_channel(channel: InputChannel) -> None:

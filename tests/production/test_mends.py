@@ -8,7 +8,7 @@ from rasa.engine.exceptions import GraphRunError
 from rasa.engine.graph import ExecutionContext, GraphComponent, GraphSchema, SchemaNode
 from rasa.engine.runner.dask import DaskGraphRunner
 
-from rasa_ojl.server import mends
+from rasa_ojl.components import graphs
 from rasa_ojl.server.mends import mend_actions
 
 
@@ -50,14 +50,21 @@ def test_a_graph_runs_the_same_nodes_to_the_same_result_as_in_dask(seed):
         needs[name] = rng.choices([PLACEHOLDER_TRACKER, *needs], k=2)
     runner, targets = runner_of(needs, calls), rng.sample(sorted(needs), 2)
 
-    def outcome(run):
+    def outcome(run, *kind):
         calls.clear()
-        return run(runner, {PLACEHOLDER_TRACKER: seed}, targets), sorted(calls)
+        return run(runner, *kind, {PLACEHOLDER_TRACKER: seed}, targets), sorted(calls)
 
-    assert outcome(mends._run_graph) == outcome(mends._RUN)
+    assert outcome(graphs.run_graph, Pair) == outcome(graphs.RUN_IN_DASK)
 
 
 def test_a_graph_that_lacks_an_input_fails_as_in_dask():
     runner = runner_of({"a": (PLACEHOLDER_TRACKER, "absent")}, [])
     with pytest.raises(GraphRunError, match="Expected input 'absent'"):
-        mends._run_graph(runner, {PLACEHOLDER_TRACKER: 0}, ["a"])
+        graphs.run_graph(runner, Pair, {PLACEHOLDER_TRACKER: 0}, ["a"])
+
+
+def test_only_a_model_with_our_components_leaves_dask(monkeypatch):
+    runner = runner_of({"a": (PLACEHOLDER_TRACKER, PLACEHOLDER_TRACKER)}, [])
+    monkeypatch.setattr(graphs, "RUN_IN_DASK", lambda *_: "from Dask")
+    assert graphs.run_graph(runner, int, {PLACEHOLDER_TRACKER: 0}, ["a"]) == "from Dask"
+    assert graphs.run_graph(runner, Pair, {PLACEHOLDER_TRACKER: 0}, ["a"]) == {"a": ["a", 0, 0]}
