@@ -30,7 +30,7 @@ class NoEncoder(Encoder):
         return Encoding(np.zeros((len(tokenize(text)), 0), np.float32), np.zeros(0, np.float32))
 
 
-_loaded: "WeakValueDictionary[bytes, Encoder]" = WeakValueDictionary()
+_loaded: "WeakValueDictionary[str, Encoder]" = WeakValueDictionary()
 
 
 def encoder_from_files(files: Files) -> Encoder:
@@ -38,10 +38,10 @@ def encoder_from_files(files: Files) -> Encoder:
     own = {name: files[name] for name in sorted(files) if name.startswith("encoder.")}
     if not own:
         return NoEncoder()
-    digest = b"".join(hashlib.sha256(content).digest() for content in own.values())
+    digest = "".join(hashlib.sha256(content).hexdigest() for content in own.values())
     kind = vectors.VectorEncoder if vectors.FILE in own else OnnxEncoder
     encoder = _loaded.get(digest) or kind(own)
-    _loaded[digest] = encoder
+    _loaded[digest], encoder.digest = encoder, digest
     return encoder
 
 

@@ -3,7 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +28,13 @@ class Encoder(ABC):
     width: int
     files: Files
     """All that `encoder_from_files` needs. Every name starts with `encoder.`."""
+    digest = ""
+    """Of its files."""
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.meanings: Mapping[str, bytes] = {}
+        """What `sentence.meaning` gave earlier for texts that are about to be asked for again."""
         cache: LRUCache = LRUCache(_CACHE_BYTES, lambda tokens: tokens.nbytes + _ENTRY_BYTES)
         self._remembered = cached(cache, lock=threading.Lock())(self.tokens_one)
 

@@ -1,12 +1,10 @@
 """One vector for a message: the frozen encoder's, beside hashed word and character n-grams."""
 
-import threading
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from cachetools import TTLCache, cached
 
 from rasa_ojl.features.encoder import Encoder
 from rasa_ojl.features.interface import unit
@@ -78,13 +76,14 @@ class SentenceVectors:
         hashes, weights = _ngrams(text)
         hashed = hashed_vector(hashes, weights * self.rarity[_bucket(hashes)], self._hashed_width)
         spelled = quantise(hashed * self._hashed_share**0.5)
-        return np.concatenate([_encoded(self.encoder, text), spelled])
+        return np.concatenate([np.frombuffer(meaning(self.encoder, text), np.int8), spelled])
 
 
-@cached(TTLCache(2**17, 600), lock=threading.Lock())
-def _encoded(encoder: Encoder, text: str) -> np.ndarray:
-    """On a new Rasa model the classifier reads every taught question, and then the selector."""
-    return quantise(encoder.encode_one(text).sentence * (1 - _HASHED_SHARE) ** 0.5)
+def meaning(encoder: Encoder, text: str) -> bytes:
+    """The encoder's part of a vector: the slow part, and the same in every trained model."""
+    if known := encoder.meanings.get(text):
+        return known
+    return quantise(encoder.encode_one(text).sentence * (1 - _HASHED_SHARE) ** 0.5).tobytes()
 
 
 def _bucket(hashes: np.ndarray) -> np.ndarray:

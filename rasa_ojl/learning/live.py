@@ -207,7 +207,7 @@ class Live:
         """Chat waits only for the lessons that arrive while the others are being applied."""
         with self.lock:
             seen = dict(self._lessons)
-        catch_up(served, list(seen.values()))
+        catch_up(served, list(seen.values()), self.database)
         with self.lock:
             catch_up(served, [each for i, each in self._lessons.items() if seen.get(i) is not each])
             changed = number != handle.number

@@ -22,26 +22,33 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
         taught_since = lessons.count_taught_since(connection, version.snapshot, _KINDS)
         if not (any(taught_since.values()) or lessons.unshared_since(connection, version.snapshot)):
             return None
-        shared = lessons.shared(connection, _KINDS)
+        shared = lessons.shared_ids_since(connection, 0, _KINDS)
         trained_on = versions.lesson_ids(connection, version, "trained_on")
-        tainted = not trained_on <= {lesson.id for lesson in shared}
+        tainted = not trained_on <= shared
         start = versions.history(connection, version.model, version.base)[0] if tainted else version
         files = versions.load(connection, start) if tainted else files
+        recent = lessons.shared_ids_since(connection, start.snapshot, _KINDS)
+        # The questions that the saved model holds need not be read again.
+        unread = shared if tainted else shared - trained_on | recent
+        answers = lessons.shared_ids_since(connection, 0, [kinds.ANSWER])
+        taught = lessons.by_ids(connection, unread | answers)
     served = cast(ServedResponses, build(version.model, files, snapshot=start.snapshot))
-    catch_up(served, shared)
-    held = set(served.responder.lesson_ids)
-    taught = [lesson for lesson in shared if lesson.id in held]
-    if not tainted and held <= trained_on and all(e.taught <= start.snapshot for e in taught):
+    catch_up(served, taught, database)
+    responder, held = served.responder, set(served.responder.lesson_ids)
+    if not tainted and held <= trained_on and held.isdisjoint(recent):
         return None
 
-    sample = random.Random(0).sample(taught, min(_SAMPLE, len(taught)))
-    targets = [target[:2] for lesson in sample if (target := served.target(lesson))]
-    pairs = [(query, label.id) for query, label in targets]
-    candidate = served.responder.retrained()
-    before, after = _accuracy(served.responder, pairs), _accuracy(candidate, pairs)
-    faults = [f"accuracy fell from {before} to {after}"] if before - after > _MARGIN else []
+    with database.read() as connection:
+        drawn = random.Random(0).sample(sorted(held), min(_SAMPLE, len(held)))
+        sample = [each for each in lessons.by_ids(connection, drawn) if each.body]
+    pairs = [(target[0], target[1].id) for each in sample if (target := served.target(each))]
     # A version that holds a withdrawn lesson has to go, even if only to the one rebuilt online.
-    kept = candidate if not faults else served.responder if tainted else None
+    online = responder.to_files() if tainted else None
+    before = _accuracy(responder, pairs)
+    responder.consolidate()
+    after = _accuracy(responder, pairs)
+    faults = [f"accuracy fell from {before} to {after}"] if before - after > _MARGIN else []
+    kept = online if faults else responder.to_files()
     scores = {
         "accuracy": before if faults and kept else after,
         "lessons": len(held),
@@ -49,9 +56,7 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
     }
     used = held | served.answers.keys()
     with database.write() as write:
-        return versions.publish(
-            write, version, kept.to_files() if kept else None, snapshot, scores, used, used
-        )
+        return versions.publish(write, version, kept, snapshot, scores, used, used)
 
 
 def _accuracy(responder: Responder, pairs: list[tuple[Query, str]]) -> float:

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Iterable, Set
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Protocol
 
 from rasa_ojl.errors import ModelError
-from rasa_ojl.learning import exported, kinds
+from rasa_ojl.learning import encoding, exported, kinds
 from rasa_ojl.records import Example, Files, Query
 from rasa_ojl.responses.placeholders import PLACEHOLDER
 from rasa_ojl.responses.records import Label, Verdict
@@ -15,6 +17,7 @@ from rasa_ojl.slots.primer import Primer
 from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.tagger.model import Tagger
 from rasa_ojl.store import versions
+from rasa_ojl.store.database import Database
 from rasa_ojl.store.lessons import SHARED, Lesson
 from rasa_ojl.text import Key, sentence_key
 
@@ -100,7 +103,7 @@ class ServedResponses:
         label, verdict = self.label(lesson.body["label"]), lesson.body["verdict"]
         if label is None:
             return None
-        return Query.from_json(lesson.body["query"]), label, verdict and Verdict(**verdict)
+        return Query.from_json(lesson.body["query"]), label, verdict and Verdict.from_json(verdict)
 
     def _settle(self, lesson: Lesson) -> None:
         target = self.target(lesson) if lesson.status == SHARED else None
@@ -173,9 +176,18 @@ def in_order(lessons: Iterable[Lesson]) -> list[Lesson]:
     )
 
 
-def catch_up(served: Served, lessons: list[Lesson]) -> None:
-    for lesson in in_order(lessons):
-        try:
-            served.apply(lesson)
-        except Exception as error:  # One bad row must not cut a server off from all later ones.
-            logger.error("Lesson %d cannot be used (%s).", lesson.id, type(error).__name__)
+def catch_up(served: Served, lessons: list[Lesson], database: Database | None = None) -> None:
+    """With a `database`, questions are encoded only if it has no vectors for them."""
+    with _gathering(served, database):
+        for lesson in in_order(lessons):
+            try:
+                served.apply(lesson)
+            except Exception as error:  # One bad row must not cut a server off from later ones.
+                logger.error("Lesson %d cannot be used (%s).", lesson.id, type(error).__name__)
+
+
+def _gathering(served: Served, database: Database | None) -> AbstractContextManager:
+    if not isinstance(served, ServedResponses):
+        return nullcontext()
+    prepare = partial(encoding.provide, database, served.responder.encoder) if database else None
+    return served.responder.gathering(prepare)

@@ -47,7 +47,7 @@ def embed_context(query: Query, sentences: SentenceVectors) -> np.ndarray:
     own = placeholders(query.text)
     focus = mentions[0] if mentions else frozenset()
     *opening, closing = sentences_of(query.text)
-    messages = [turn.text for turn in past if turn.speaker == "user"][:2]
+    messages = messages_of(query)[1:]
     return np.array(
         [
             embed_reply(query),
@@ -62,6 +62,12 @@ def embed_context(query: Query, sentences: SentenceVectors) -> np.ndarray:
             _set(_latest_of_each_type(mentions), whole=False),
         ]
     )
+
+
+def messages_of(query: Query) -> list[str]:
+    """What the encoder reads: the message, and then the user's two before it."""
+    earlier = [turn.text for turn in reversed(query.history) if turn.speaker == "user"]
+    return [without_numbering(text) for text in (query.text, *earlier[:2])]
 
 
 def embed_reply(query: Query) -> np.ndarray:
@@ -79,7 +85,7 @@ def _latest_of_each_type(mentions: list[frozenset[str]]) -> frozenset[str]:
 
 
 def _meaning(text: str, sentences: SentenceVectors) -> np.ndarray:
-    vector = folded(sentences.embed_one(without_numbering(text)), VIEW_WIDTH).astype(np.float32)
+    vector = folded(sentences.embed_one(text), VIEW_WIDTH).astype(np.float32)
     return quantise(unit(vector))
 
 

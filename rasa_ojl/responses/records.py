@@ -52,6 +52,11 @@ class Verdict:
     check_rate: float = 0.0
 
     @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> "Verdict":
+        score, rate = float(values["score"]), float(values["check_rate"])
+        return cls(score, bool(values["right"]), values["kind"], rate)
+
+    @classmethod
     def of(cls, decision: Decision, right: bool, complaint: bool = False) -> "Verdict":
         """An answered turn that was not drawn is a biased sample, so it counts as a complaint."""
         if complaint or (decision.sure and not decision.check):

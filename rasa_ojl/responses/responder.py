@@ -2,7 +2,8 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ FALLBACK_THRESHOLD = 0.5
 _REPEAT_CHANCE = 0.99
 _DISTRUSTED_REPEAT_CHANCE = 0.5
 _RIVAL_RATIO = 0.25
+_BATCH = 2048
 
 
 class Responder:
@@ -44,6 +46,7 @@ class Responder:
         starts = dict.fromkeys(Match, 0.0) | {Match.NEW: learner.threshold or 0.0}
         self._gates = [Gate(starts[match], settings.target_error) for match in Match]
         self._spare_rate: float | None = None
+        self._gathered: dict[int, Lesson] | None = None
 
     @classmethod
     @one_thread()
@@ -99,7 +102,6 @@ class Responder:
     ) -> None:
         self.learn_many([Lesson(lesson_id, query, label, verdict)])
 
-    @one_thread()
     def learn_many(self, lessons: Sequence[Lesson]) -> None:
         """Ids are zero or more. A lesson replaces an earlier one with its id."""
         if not self.settings.learning:
@@ -109,9 +111,29 @@ class Responder:
         lessons = list({lesson.id: lesson for lesson in lessons}.values())
         for lesson in lessons:
             self.forget_one(lesson.id)
-        self._learner.learn_many(lessons)
-        for lesson in lessons:
             self._ledger.add(lesson)
+        if self._gathered is None:
+            self._absorb(lessons)
+        else:
+            self._gathered |= {lesson.id: lesson for lesson in lessons}
+
+    @contextmanager
+    def gathering(self, prepare: Callable[[Sequence[Lesson]], None] | None) -> Iterator[None]:
+        """Puts off the slow part of learning, to do it in batches. Allows no queries meanwhile."""
+        self._gathered = {}
+        try:
+            yield
+        finally:
+            lessons, self._gathered = list(self._gathered.values()), None
+            for start in range(0, len(lessons), _BATCH):
+                batch = lessons[start : start + _BATCH]
+                if prepare:
+                    prepare(batch)
+                self._absorb(batch)
+
+    @one_thread()
+    def _absorb(self, lessons: Sequence[Lesson]) -> None:
+        self._learner.learn_many(lessons)
         self._spare_rate = None
         for match, gate in enumerate(self._gates):
             gate.add(
@@ -122,15 +144,17 @@ class Responder:
                 }
             )
 
-    @one_thread()
     def forget_one(self, lesson_id: int) -> None:
         if lesson_id not in self.lesson_ids:
             return
         self._ledger.remove(lesson_id)
-        self._learner.forget_one(lesson_id)
+        if self._gathered and self._gathered.pop(lesson_id, None):
+            return
         self._spare_rate = None
-        for gate in self._gates:
-            gate.remove(lesson_id)
+        with one_thread():
+            self._learner.forget_one(lesson_id)
+            for gate in self._gates:
+                gate.remove(lesson_id)
 
     def example_label(self, query: Query) -> str | None:
         """What the training data says of this very message, unless a lesson has a say."""
@@ -142,15 +166,9 @@ class Responder:
         for example_id in self._ledger.remove_examples(query) if self.settings.learning else ():
             self._learner.forget_one(example_id)
 
-    def retrained(self) -> "Responder":
-        """A copy with no trace of forgotten lessons, after replay if the learner gains by it."""
-        copy = self.from_files(self.to_files())
-        copy.consolidate()
-        return copy
-
     @one_thread()
     def consolidate(self) -> None:
-        """The replay of `retrained`, in place. It takes seconds, so a server never calls it."""
+        """Replays the lessons, which leaves no trace of forgotten ones. Too slow for a server."""
         self._learner.consolidate(self.labels)
 
     def to_files(self) -> Files:

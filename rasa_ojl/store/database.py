@@ -18,7 +18,7 @@ from rasa_ojl.store.engines import erase_free_pages, is_outage, open_engine
 from rasa_ojl.store.tables import metadata, state
 
 STATE_FOLDER = Path(".ojl")
-SCHEMA = "0001"
+SCHEMA = "0002"
 _RETRY_SECONDS = 1.0
 
 

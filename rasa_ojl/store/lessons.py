@@ -33,6 +33,7 @@ CORRECTION, CARRY_ON, OPERATOR, REVOKED = "correction", "carry_on", "operator", 
 ANONYMOUS = "default"
 """Rasa's id for senders who give none. They have no vote, private memory or queued replies."""
 MAX_SENDER_CHARS = 255
+_IDS_A_QUERY = 10_000
 
 
 @dataclass(frozen=True)
@@ -236,6 +237,17 @@ def changed_since(connection: Any, revision: int) -> list[Lesson]:
 
 def shared(connection: Any, kinds: Collection[str]) -> list[Lesson]:
     return _load(connection, lessons.c.status == SHARED, lessons.c.kind.in_(kinds))
+
+
+def shared_ids_since(connection: Any, revision: int, kinds: Collection[str]) -> set[int]:
+    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.taught > revision
+    return set(connection.execute(sa.select(lessons.c.id).where(*own)).scalars())
+
+
+def by_ids(connection: Any, lesson_ids: Collection[int]) -> list[Lesson]:
+    ids = sorted(lesson_ids)
+    batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
+    return [lesson for batch in batches for lesson in _load(connection, lessons.c.id.in_(batch))]
 
 
 def latest_shared(

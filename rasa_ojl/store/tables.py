@@ -82,6 +82,14 @@ evidence = _table(
     sa.Index("ix_ojl_evidence_sender", "sender", "message_id"),
 )
 
+meanings = _table(
+    "ojl_meanings",
+    _column("lesson_id", sa.Integer, sa.ForeignKey(lessons.c.id)),
+    _column("digest", sa.Text),
+    _column("vector", sa.LargeBinary),
+    sa.UniqueConstraint("lesson_id", "digest"),
+)
+
 collected = _table(
     "ojl_collected",
     _column("digest", sa.Text, unique=True),

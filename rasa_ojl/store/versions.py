@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from rasa_ojl.errors import ConflictError, DataError, ModelError
 from rasa_ojl.records import Files
-from rasa_ojl.store import blobs
+from rasa_ojl.store import blobs, meanings
 from rasa_ojl.store.blobs import digests
 from rasa_ojl.store.database import Write
 from rasa_ojl.store.tables import SHARED, lessons, state, versions
@@ -176,7 +176,8 @@ def fallbacks(connection: Any, model: str, base: str) -> list[Version]:
 
 
 def purge(write: Write) -> None:
-    """Deletes every version that was trained on a lesson which is no longer shared."""
+    """Deletes every version and vector that comes from a lesson which is no longer shared."""
+    meanings.remove_unshared(write)
     learned = [Version(*row) for row in write.execute(_SELECT.where(versions.c.number > 0))]
     clean = {version.id for version in _clean(write, learned)}
     drop(write, [v for v in learned if v.files and v.id not in clean], PURGED)

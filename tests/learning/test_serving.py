@@ -145,6 +145,18 @@ def test_answers_outlast_a_new_version_a_rollback_and_a_fresh_base(kitchen):
     assert answer in old.served.answers
 
 
+def test_a_snapshot_built_on_the_last_is_the_same_as_one_built_at_once(kitchen):
+    teach_two(kitchen)
+    kitchen.train()
+    kitchen.teach("do you sell candles", "We do.")
+    kitchen.teach("are there deliveries on a sunday", "Not on Sundays.")
+    (stepwise,) = kitchen.train()
+    undo.roll_back(kitchen.database, RESPONSES, 0, "olga")
+    (at_once,) = kitchen.train(force=True)
+    assert (stepwise.files, stepwise.scores) == (at_once.files, at_once.scores)
+    assert stepwise.scores["lessons"] == 4
+
+
 def test_a_damaged_version_gives_way_and_is_replaced(kitchen):
     teach_two(kitchen)
     kitchen.train()

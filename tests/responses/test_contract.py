@@ -147,7 +147,8 @@ def test_an_embedding_does_not_depend_on_its_batch(trained):
 def test_retraining_leaves_no_trace_of_a_forgotten_lesson(trained, files):
     trained.learn_one(1, Query(PARK), PARKING, Verdict(0.1, False, "deferred"))
     trained.forget_one(1)
-    assert trained.retrained().to_files() == files
+    trained.consolidate()
+    assert trained.to_files() == files
 
 
 def test_strange_files_are_ignored_and_bad_ones_named(files):

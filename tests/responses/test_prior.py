@@ -28,9 +28,14 @@ def taught(without=()):
     return responder
 
 
+def consolidated(responder):
+    responder.consolidate()
+    return responder.to_files()
+
+
 @pytest.fixture(scope="module")
 def saved():
-    return taught().retrained().to_files()
+    return consolidated(taught())
 
 
 @pytest.fixture
@@ -63,14 +68,14 @@ def test_a_reply_to_another_question_is_deferred(responder):
 def test_a_forgotten_lesson_leaves_nothing_in_the_prior(responder):
     responder.forget_one(5)
     assert responder.to_files() == taught(without={5}).to_files()
-    assert responder.retrained().to_files() == taught(without={5}).retrained().to_files()
+    assert consolidated(responder) == consolidated(taught(without={5}))
 
 
 def test_questions_that_stand_alone_get_no_prior():
     responder = Responder.train([], ResponderSettings(encoder="none"))
     for i, (feature, n) in enumerate(product(FEATURES, range(15))):
         responder.learn_one(i, Query(f"what is the {feature} of model {n}?"), Label(feature, "x"))
-    assert responder.retrained().to_files() == responder.to_files()
+    assert responder.to_files() == consolidated(responder)
 
 
 def test_saved_weights_are_read_at_the_scales_of_the_first_release():
