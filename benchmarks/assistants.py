@@ -24,6 +24,13 @@ def stock(folder: Path, train: Path) -> Path:
     return _with_intents(folder, train)
 
 
+def add_example(folder: Path) -> Path:
+    """The same data would be found in Rasa's cache, and not trained at all."""
+    more = folder / "data/more.yml"
+    more.write_text("nlu:\n- intent: PlayMusic\n  examples: |\n    - play a song\n")
+    return more
+
+
 def _with_intents(folder: Path, train: Path) -> Path:
     examples, domain = read_examples(train), yaml().load(folder / "domain.yml")
     intents = sorted({example["intent"] for example in examples})

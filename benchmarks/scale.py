@@ -64,7 +64,7 @@ def measure(folder: Path, examples: list[dict]) -> Iterator[tuple[str, float]]:
     (folder / "ojl.yml").write_text("sharing: {votes: 1}\nretraining: {in_server: false}\n")
     yield "rasa train, s", seconds(rasa, folder, "train")
     with closing(Server(folder)) as server:
-        yield "First start, s", seconds(server.start, FIRST_START_SECONDS)
+        yield "First start, encoding every question, s", seconds(server.start, FIRST_START_SECONDS)
         texts = [example["text"] for example in examples]
         yield "Parse over HTTP, ms", median(1000 * seconds(parse, server, t) for t in texts[:300])
         yield "REST turn, ms", median(turn_ms(server, text) for text in texts[300:600])
@@ -77,6 +77,9 @@ def measure(folder: Path, examples: list[dict]) -> Iterator[tuple[str, float]]:
         yield "Taught answer to live effect, ms", median(taught)
         yield "Snapshots with 20 more answers, s", seconds(ojl, folder, "retrain")
         yield "rasa-ojl status, s", seconds(ojl, folder, "status")
+        assistants.add_example(folder)
+        rasa(folder, "train")
+        yield "Start on a new Rasa model, s", seconds(server.restart)
 
 
 def main() -> None:

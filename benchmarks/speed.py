@@ -76,9 +76,7 @@ def compare_nlu(stock: Path, train: Path, tests: Examples, unseen: list[str]) ->
 
 
 def stock_fine_tune(stock: Path) -> float:
-    # The same data would be found in Rasa's cache, and not trained at all.
-    more = stock / "data/more.yml"
-    more.write_text("nlu:\n- intent: PlayMusic\n  examples: |\n    - play a song\n")
+    more = assistants.add_example(stock)
     options = "--finetune", "models", "--epoch-fraction", "0.2", "--out", "tuned"
     took = seconds(rasa, stock, "train", "nlu", *options)
     more.unlink()

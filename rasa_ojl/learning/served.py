@@ -106,14 +106,16 @@ class ServedResponses:
         return Query.from_json(lesson.body["query"]), label, verdict and Verdict.from_json(verdict)
 
     def _settle(self, lesson: Lesson) -> None:
-        target = self.target(lesson) if lesson.status == SHARED else None
-        if not exported.counts(self.responder, lesson, target and target[1]):
-            target = None
         edited = lesson.taught > self._taught.get(lesson.id, self._snapshot or lesson.taught)
         self._taught[lesson.id] = lesson.taught
-        if lesson.id in self.responder.lesson_ids and (edited or not target):
-            self.responder.forget_one(lesson.id)
-        if target and lesson.id not in self.responder.lesson_ids:
+        answer = self._answer_of.get(lesson.id)
+        shared = lesson.status == SHARED and (not answer or answer in self.answers)
+        if shared and not edited and lesson.id in self.responder.lesson_ids:
+            return
+        target = self.target(lesson) if shared else None
+        counts = exported.counts(self.responder, lesson, target and target[1])
+        self.responder.forget_one(lesson.id)
+        if target and counts:
             self.responder.learn_one(lesson.id, *target)
 
 
@@ -146,9 +148,7 @@ class ServedIntents(ServedResponses):
     def target(self, lesson: Lesson) -> tuple[Query, Label, Verdict | None] | None:
         intent = lesson.body.get("intent")
         if intent is None:
-            answer = kinds.answer_lesson_id(lesson.body["label"])
-            short = len(sentence_key(lesson.text)) < _MIN_INTENT_WORDS
-            if short or (answer and answer not in self.answers):
+            if len(sentence_key(lesson.text)) < _MIN_INTENT_WORDS:
                 return None
             intent = lesson.body["label"].partition("/")[0]
         return (Query(lesson.text), self._own[intent], None) if intent in self._own else None
