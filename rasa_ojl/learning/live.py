@@ -16,7 +16,7 @@ from rasa_ojl.learning.handles import Handle
 from rasa_ojl.learning.presence import Chats
 from rasa_ojl.learning.served import Served, build, catch_up, in_order
 from rasa_ojl.records import Files
-from rasa_ojl.store import lessons, marks, tickets, versions
+from rasa_ojl.store import curriculum, lessons, marks, tickets, versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.tables import state
 
@@ -103,7 +103,7 @@ class Live:
             # The revision goes back when a backup has been restored.
             restored = now.revision < self._revision
             since = 0 if restored else self._revision
-            changed = in_order(lessons.changed_since(connection, since))
+            changed = in_order(curriculum.changed_since(connection, since))
             if not since or (now.pruned or 0) > since:
                 self._chats = Chats(tickets.presence_since(connection, 0))
                 self._forgotten = marks.all_forgotten(connection)

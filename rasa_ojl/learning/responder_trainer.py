@@ -7,7 +7,7 @@ from rasa_ojl.learning import kinds
 from rasa_ojl.learning.served import ServedResponses, build, catch_up
 from rasa_ojl.records import Query
 from rasa_ojl.responses.responder import Responder
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
@@ -19,19 +19,21 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
     """Publishes the next version, or records its rejection. None if there is nothing to learn."""
     with database.read() as connection:
         snapshot, files = revision_of(connection), versions.load(connection, version)
-        taught_since = lessons.count_taught_since(connection, version.snapshot, _KINDS)
-        if not (any(taught_since.values()) or lessons.unshared_since(connection, version.snapshot)):
+        taught_since = curriculum.count_taught_since(connection, version.snapshot, _KINDS)
+        if not (
+            any(taught_since.values()) or curriculum.unshared_since(connection, version.snapshot)
+        ):
             return None
-        shared = lessons.shared_ids_since(connection, 0, _KINDS)
+        shared = curriculum.shared_ids_since(connection, 0, _KINDS)
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         tainted = not trained_on <= shared
         start = versions.history(connection, version.model, version.base)[0] if tainted else version
         files = versions.load(connection, start) if tainted else files
-        recent = lessons.shared_ids_since(connection, start.snapshot, _KINDS)
+        recent = curriculum.shared_ids_since(connection, start.snapshot, _KINDS)
         # The questions that the saved model holds need not be read again.
         unread = shared if tainted else shared - trained_on | recent
-        answers = lessons.shared_ids_since(connection, 0, [kinds.ANSWER])
-        taught = lessons.by_ids(connection, unread | answers)
+        answers = curriculum.shared_ids_since(connection, 0, [kinds.ANSWER])
+        taught = curriculum.by_ids(connection, unread | answers)
     served = cast(ServedResponses, build(version.model, files, snapshot=start.snapshot))
     catch_up(served, taught, database)
     responder, held = served.responder, set(served.responder.lesson_ids)
@@ -40,7 +42,7 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
 
     with database.read() as connection:
         drawn = random.Random(0).sample(sorted(held), min(_SAMPLE, len(held)))
-        sample = [each for each in lessons.by_ids(connection, drawn) if each.body]
+        sample = [each for each in curriculum.by_ids(connection, drawn) if each.body]
     pairs = [(target[0], target[1].id) for each in sample if (target := served.target(each))]
     # A version that holds a withdrawn lesson has to go, even if only to the one rebuilt online.
     online = responder.to_files() if tainted else None

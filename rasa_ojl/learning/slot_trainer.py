@@ -15,7 +15,7 @@ from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.scoring import f1
 from rasa_ojl.slots.syllabus import Syllabus
 from rasa_ojl.slots.tagger.model import Tagger
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, versions
 from rasa_ojl.store.database import Database, revision_of
 from rasa_ojl.store.versions import Version
 
@@ -128,10 +128,10 @@ def _load(database: Database, version: Version) -> _Start:
     with database.read() as connection:
         snapshot = revision_of(connection)
         corrections, others = (
-            lessons.latest_shared(connection, kinds.SLOT_KINDS, corrected, _REPLAYED)
+            curriculum.latest_shared(connection, kinds.SLOT_KINDS, corrected, _REPLAYED)
             for corrected in (True, False)
         )
-        shared, voted = corrections + others, lessons.voted_ids(connection, kinds.SLOT_KINDS)
+        shared, voted = corrections + others, curriculum.voted_ids(connection, kinds.SLOT_KINDS)
         base_files = versions.load(
             connection, versions.history(connection, version.model, version.base)[0]
         )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rasa_ojl.learning import kinds
 from rasa_ojl.learning.config import Retraining
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, versions
 
 TRAIN, SURVEY = "train", "survey"
 _NEARLY = 0.75
@@ -35,10 +35,10 @@ def progress(connection: Any, model: str, settings: Retraining) -> Progress:
     attempts = [version.snapshot for version in family if version.status not in versions.LOST]
     last = max([*attempts, versions.examined(connection, family[0])]) if family else 0
     limits = thresholds(model, settings)
-    new = lessons.count_taught_since(connection, last, limits)
+    new = curriculum.count_taught_since(connection, last, limits)
     # These grow with what the model has learned, or a long stream would keep it training.
     growth = settings.growth if model == versions.SLOTS else settings.snapshot_growth
-    for kind, total in lessons.count_taught_since(connection, 0, limits).items():
+    for kind, total in curriculum.count_taught_since(connection, 0, limits).items():
         limits[kind] = max(limits[kind], math.ceil(growth * (total - new[kind])))
     return Progress(new, limits)
 
@@ -58,10 +58,10 @@ def due(connection: Any, model: str, settings: Retraining) -> str | None:
         return TRAIN
     if versions.lost_since(connection, version, versions.examined(connection, version)):
         return TRAIN
-    taken_back = lessons.unshared_since(connection, version.snapshot) if version.number else None
+    taken_back = curriculum.unshared_since(connection, version.snapshot) if version.number else None
     if taken_back and taken_back & versions.lesson_ids(connection, version, "trained_on"):
         return TRAIN
     fresh = model == versions.SLOTS and version.snapshot == 0
-    if fresh and lessons.any_shared_before(connection, version.created_at, kinds.SLOT_KINDS):
+    if fresh and curriculum.any_shared_before(connection, version.created_at, kinds.SLOT_KINDS):
         return SURVEY
     return None

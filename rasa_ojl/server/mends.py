@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from jsonschema.validators import validator_for
+import fastjsonschema
 from rasa.core.actions.action import RemoteAction
 from rasa.core.channels.channel import InputChannel
 from rasa.core.channels.socketio import SocketIOInput
@@ -14,9 +14,16 @@ _VALIDATE = RemoteAction._validate_action_result
 
 def mend_actions() -> None:
     """Rasa checks its own schema anew after each custom action, which takes longer than a turn."""
-    schema = RemoteAction.action_response_format_spec()
-    is_valid = validator_for(schema)(schema).is_valid
-    RemoteAction._validate_action_result = lambda self, got: is_valid(got) or _VALIDATE(self, got)
+    check = fastjsonschema.compile(RemoteAction.action_response_format_spec(), use_default=False)
+
+    def validate(action: RemoteAction, result: Any) -> bool:
+        try:
+            check(result)
+        except fastjsonschema.JsonSchemaException:
+            return _VALIDATE(action, result)  # For Rasa's own error.
+        return True
+
+    RemoteAction._validate_action_result = validate
 
 
 def mend_channel(channel: InputChannel) -> None:

@@ -20,6 +20,7 @@ from rasa_ojl.store.tables import metadata, state
 STATE_FOLDER = Path(".ojl")
 SCHEMA = "0002"
 _RETRY_SECONDS = 1.0
+_NEXT_REVISION = state.update().values(revision=state.c.revision + 1)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Write]:
         with self.read() as connection, connection.begin():
-            connection.execute(state.update().values(revision=state.c.revision + 1))
+            connection.execute(_NEXT_REVISION)
             yield Write(connection, revision_of(connection), time.time())
 
     @contextmanager

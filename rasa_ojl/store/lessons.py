@@ -8,7 +8,7 @@ caches notice). `taught` is the revision at which it was last shared or correcte
 import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
@@ -33,7 +33,23 @@ CORRECTION, CARRY_ON, OPERATOR, REVOKED = "correction", "carry_on", "operator", 
 ANONYMOUS = "default"
 """Rasa's id for senders who give none. They have no vote, private memory or queued replies."""
 MAX_SENDER_CHARS = 255
-_IDS_A_QUERY = 10_000
+
+# A correction waits for these, and building a statement takes longer than running it.
+_BY_ID = lessons.select().where(lessons.c.id == sa.bindparam("id"))
+_BY_DIGEST = lessons.select().where(lessons.c.digest == sa.bindparam("digest"))
+_VOTES = sa.select(sa.func.count(evidence.c.sender.distinct())).where(
+    evidence.c.lesson_id == sa.bindparam("id"),
+    evidence.c.sender != ANONYMOUS,
+    evidence.c.kind != REVOKED,
+)
+_VOTED_IN = sa.select(sa.func.count()).where(
+    lessons.c.shared_at > sa.bindparam("since"), lessons.c.approved_by == BY_VOTES
+)
+_TAUGHT = sa.select(sa.func.count()).where(
+    evidence.c.sender == sa.bindparam("sender"),
+    evidence.c.created_at > sa.bindparam("since"),
+    evidence.c.kind == sa.bindparam("kind"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +96,7 @@ def check_sender(sender: str) -> None:
 
 
 def get(connection: Any, lesson_id: int) -> Any:
-    row = connection.execute(lessons.select().where(lessons.c.id == lesson_id)).first()
+    row = connection.execute(_BY_ID, {"id": lesson_id}).first()
     if row is None or row.status == ERASED:
         raise DataError(f"There is no lesson {lesson_id}. `rasa ojl review` lists those that wait.")
     return row
@@ -89,7 +105,7 @@ def get(connection: Any, lesson_id: int) -> Any:
 def record(write: Write, draft: Draft, source: Source) -> Any:
     """Stores a lesson if it is new, and this evidence for it. Returns the lesson's row."""
     mark, corrected = digest(draft.kind, draft.identity), source.kind != CARRY_ON
-    row = write.execute(lessons.select().where(lessons.c.digest == mark)).first()
+    row = write.execute(_BY_DIGEST, {"digest": mark}).first()
     if row is None:
         lesson_id = write.insert(
             lessons,
@@ -125,26 +141,15 @@ def sources(connection: Any, lesson_ids: Collection[int]) -> list[Any]:
 
 
 def votes(connection: Any, lesson_id: int) -> int:
-    senders = sa.select(sa.func.count(evidence.c.sender.distinct())).where(
-        evidence.c.lesson_id == lesson_id,
-        evidence.c.sender != ANONYMOUS,
-        evidence.c.kind != REVOKED,
-    )
-    return connection.execute(senders).scalar()
+    return connection.execute(_VOTES, {"id": lesson_id}).scalar()
 
 
 def shared_by_vote_since(connection: Any, moment: float) -> int:
-    count = sa.select(sa.func.count()).where(
-        lessons.c.shared_at > moment, lessons.c.approved_by == BY_VOTES
-    )
-    return connection.execute(count).scalar()
+    return connection.execute(_VOTED_IN, {"since": moment}).scalar()
 
 
 def taught_by(connection: Any, sender: str, since: float, kind: str = CORRECTION) -> int:
-    count = sa.select(sa.func.count()).where(
-        evidence.c.sender == sender, evidence.c.created_at > since, evidence.c.kind == kind
-    )
-    return connection.execute(count).scalar()
+    return connection.execute(_TAUGHT, {"sender": sender, "since": since, "kind": kind}).scalar()
 
 
 def share(write: Write, lesson_id: int, approved_by: str) -> None:
@@ -226,84 +231,3 @@ def log(
     write: Write, actor: str, action: str, lesson_id: int | None = None, detail: str | None = None
 ) -> None:
     write.insert(audit, actor=actor, action=action, lesson_id=lesson_id, detail=detail)
-
-
-def changed_since(connection: Any, revision: int) -> list[Lesson]:
-    """In the order in which they were taught. Leaves out those that were only ever voted for."""
-    return _load(
-        connection, lessons.c.revision > revision, lessons.c.corrected | (lessons.c.taught > 0)
-    )
-
-
-def shared(connection: Any, kinds: Collection[str]) -> list[Lesson]:
-    return _load(connection, lessons.c.status == SHARED, lessons.c.kind.in_(kinds))
-
-
-def shared_ids_since(connection: Any, revision: int, kinds: Collection[str]) -> set[int]:
-    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.taught > revision
-    return set(connection.execute(sa.select(lessons.c.id).where(*own)).scalars())
-
-
-def by_ids(connection: Any, lesson_ids: Collection[int]) -> list[Lesson]:
-    ids = sorted(lesson_ids)
-    batches = (ids[start : start + _IDS_A_QUERY] for start in range(0, len(ids), _IDS_A_QUERY))
-    return [lesson for batch in batches for lesson in _load(connection, lessons.c.id.in_(batch))]
-
-
-def latest_shared(
-    connection: Any, kinds: Collection[str], corrected: bool, count: int
-) -> list[Lesson]:
-    """Of those that came from a mistake, or else of those that did not."""
-    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.corrected == corrected
-    newest_first = lessons.c.taught.desc(), lessons.c.id.desc()
-    latest = sa.select(lessons.c.id).where(*own).order_by(*newest_first).limit(count)
-    return _load(connection, lessons.c.id.in_(latest.correlate(None)))
-
-
-def voted_ids(connection: Any, kinds: Collection[str]) -> frozenset[int]:
-    """The shared lessons that came from no mistake, only from users who carried on."""
-    own = lessons.c.status == SHARED, lessons.c.kind.in_(kinds), ~lessons.c.corrected
-    return frozenset(connection.execute(sa.select(lessons.c.id).where(*own)).scalars())
-
-
-def _load(connection: Any, *where: Any) -> list[Lesson]:
-    columns = [lessons.c[field.name] for field in fields(Lesson) if field.name != "authors"]
-    rows = connection.execute(sa.select(*columns).where(*where)).all()
-    authors: dict[int, dict[str, int]] = {row.id: {} for row in rows}
-    corrections = (
-        sa.select(evidence.c.lesson_id, evidence.c.sender, evidence.c.revision)
-        .join(lessons)
-        # As a plain condition on the join, SQLite would read all evidence at every change.
-        .where(evidence.c.lesson_id.in_(sa.select(lessons.c.id).where(*where).correlate(None)))
-        .where(evidence.c.kind == CORRECTION, evidence.c.sender != ANONYMOUS)
-        .where((lessons.c.status != WITHDRAWN) | (evidence.c.revision > lessons.c.taught))
-        .order_by(evidence.c.revision)
-    )
-    for lesson_id, sender, revision in connection.execute(corrections) if rows else ():
-        authors.setdefault(lesson_id, {})[sender] = revision
-    found = [Lesson(**row._mapping, authors=authors[row.id]) for row in rows]
-    return sorted(found, key=lambda lesson: (lesson.taught, lesson.id))
-
-
-def count_taught_since(connection: Any, revision: int, kinds: Collection[str]) -> dict[str, int]:
-    counts = (
-        sa.select(lessons.c.kind, sa.func.count())
-        .where(lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.taught > revision)
-        .group_by(lessons.c.kind)
-    )
-    return dict.fromkeys(kinds, 0) | dict(connection.execute(counts).all())
-
-
-def unshared_since(connection: Any, revision: int) -> set[int]:
-    """Lessons that were once shared, and have been taken back since `revision`."""
-    ids = sa.select(lessons.c.id).where(
-        lessons.c.revision > revision, lessons.c.status != SHARED, lessons.c.shared_at.isnot(None)
-    )
-    return set(connection.execute(ids).scalars())
-
-
-def any_shared_before(connection: Any, moment: float, kinds: Collection[str]) -> bool:
-    older = sa.select(lessons.c.id).where(
-        lessons.c.status == SHARED, lessons.c.kind.in_(kinds), lessons.c.shared_at < moment
-    )
-    return connection.execute(older.limit(1)).first() is not None

@@ -9,10 +9,11 @@ from rasa_ojl.store.database import Write
 from rasa_ojl.store.lessons import digest
 from rasa_ojl.store.tables import collected, forgotten, state
 
+_KNOWN = sa.select(collected.c.digest).where(collected.c.digest.in_(sa.bindparam("marks")))
+
 
 def known(connection: Any, marks: Collection[str]) -> set[str]:
-    rows = sa.select(collected.c.digest).where(collected.c.digest.in_(marks))
-    return set(connection.execute(rows).scalars())
+    return set(connection.execute(_KNOWN, {"marks": list(marks)}).scalars())
 
 
 def add(write: Write, mark: str) -> None:

@@ -18,7 +18,7 @@ from rasa_ojl.responses.records import Label
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, lessons, versions
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.tables import lessons as table
 from tests.adoption.commands import ojl, ojl_json, review, share, source, teach
@@ -149,7 +149,7 @@ def trained_again(model):
     examples = [(Query(text), Label(label, label)) for text, label in pairs]
     served = build(model, Responder.train(examples, ResponderSettings(encoder="none")).to_files())
     with Database().read() as connection:
-        catch_up(served, lessons.changed_since(connection, 0))
+        catch_up(served, curriculum.changed_since(connection, 0))
     return served
 
 

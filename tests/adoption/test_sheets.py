@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rasa_ojl.cli.adoption import importing, sheets
 from rasa_ojl.errors import DataError, LimitError, OjlError
-from rasa_ojl.store import lessons
+from rasa_ojl.store import curriculum
 from rasa_ojl.store.database import Database
 from tests.adoption.commands import ojl, ojl_json, queue, review
 
@@ -57,7 +57,7 @@ def test_a_sheet_gives_the_same_however_it_is_saved(diner, content):
 def test_nothing_is_shared_before_approval_or_queued_twice(diner):
     def answers():
         with Database().read() as connection:
-            return [lesson.text for lesson in lessons.shared(connection, ["answer"])]
+            return [lesson.text for lesson in curriculum.shared(connection, ["answer"])]
 
     imported(sheet(PAIRS))
     assert answers() == []

@@ -7,7 +7,7 @@ from rasa_ojl.learning import kinds, teaching
 from rasa_ojl.learning.cases import Case
 from rasa_ojl.records import Example, Mention, Query, Span, Turn, base_type
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.store import lessons, tickets
+from rasa_ojl.store import curriculum, lessons, tickets
 from rasa_ojl.store.lessons import Source
 from rasa_ojl.store.tables import checks
 
@@ -61,7 +61,7 @@ def check(database, question, *candidates):
 
 def shared(database, *wanted):
     with database.read() as connection:
-        return lessons.shared(connection, wanted)
+        return curriculum.shared(connection, wanted)
 
 
 def row(database, lesson_id):

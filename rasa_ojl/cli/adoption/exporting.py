@@ -19,7 +19,7 @@ from rasa_ojl.responses.placeholders import PLACEHOLDER
 from rasa_ojl.responses.responder import FALLBACK_THRESHOLD, Responder
 from rasa_ojl.responses.reusable import names_given, reusable_form
 from rasa_ojl.slots.patterns import Pattern
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, versions
 from rasa_ojl.store.database import Database
 from rasa_ojl.store.lessons import Lesson
 from rasa_ojl.store.tables import lessons as table
@@ -39,7 +39,7 @@ class Export:
     def __init__(self, database: Database, own: Iterable[TrainingData]) -> None:
         """`own` is the assistant's training data, without the last export."""
         with database.read() as connection:
-            self._lessons = {each.id: each for each in lessons.shared(connection, _KINDS)}
+            self._lessons = {each.id: each for each in curriculum.shared(connection, _KINDS)}
             expiring = sa.select(table.c.id).where(table.c.expires_at.isnot(None))
             self._expiring = set(connection.execute(expiring).scalars())
             self._primer = serving_primer(connection)

@@ -7,7 +7,7 @@ from rasa_ojl.learning import kinds
 from rasa_ojl.records import Corpus, Files, Mention
 from rasa_ojl.slots.knowledge import KnowledgeBase
 from rasa_ojl.slots.primer import Primer
-from rasa_ojl.store import lessons, versions
+from rasa_ojl.store import curriculum, versions
 
 
 def serving_files(connection: Any, model: str) -> Files | None:
@@ -26,6 +26,6 @@ def serving_primer(connection: Any) -> Primer:
 
 def knowledge_of(connection: Any) -> KnowledgeBase:
     knowledge = KnowledgeBase(serving_primer(connection))
-    for lesson in lessons.shared(connection, [kinds.MENTION]):
+    for lesson in curriculum.shared(connection, [kinds.MENTION]):
         knowledge.add(lesson.id, Mention(**lesson.body))
     return knowledge

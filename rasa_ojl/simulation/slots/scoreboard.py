@@ -9,7 +9,7 @@ from rasa_ojl.simulation.slots.experiment import WEIGHTS
 from rasa_ojl.slots.memory import Item
 from rasa_ojl.slots.reader import Reader
 from rasa_ojl.slots.scoring import f1
-from rasa_ojl.store import lessons
+from rasa_ojl.store import curriculum, lessons
 from rasa_ojl.store.database import revision_of
 from rasa_ojl.text import sentence_key
 
@@ -80,7 +80,7 @@ class Scoreboard:
 
     def _changes(self) -> list[Sequence[str]]:
         with self._assistant.store.read() as connection:
-            changed = lessons.changed_since(connection, self._revision)
+            changed = curriculum.changed_since(connection, self._revision)
             self._revision = revision_of(connection)
         changes = [_words(mention) for mention in self._assistant.extra[self._extra :]]
         self._extra = len(self._assistant.extra)
