@@ -19,19 +19,16 @@ def retrain_responder(database: Database, version: Version) -> Version | None:
     """Publishes the next version, or records its rejection. None if there is nothing to learn."""
     with database.read() as connection:
         snapshot, files = revision_of(connection), versions.load(connection, version)
-        taught_since = curriculum.count_taught_since(connection, version.snapshot, _KINDS)
-        if not (
-            any(taught_since.values()) or curriculum.unshared_since(connection, version.snapshot)
-        ):
+        recent = curriculum.shared_ids_since(connection, version.snapshot, _KINDS)
+        if not (recent or curriculum.unshared_since(connection, version.snapshot)):
             return None
         shared = curriculum.shared_ids_since(connection, 0, _KINDS)
         trained_on = versions.lesson_ids(connection, version, "trained_on")
         tainted = not trained_on <= shared
         start = versions.history(connection, version.model, version.base)[0] if tainted else version
         files = versions.load(connection, start) if tainted else files
-        recent = curriculum.shared_ids_since(connection, start.snapshot, _KINDS)
         # The questions that the saved model holds need not be read again.
-        unread = shared if tainted else shared - trained_on | recent
+        unread = shared if tainted else (shared - trained_on) | recent
         answers = curriculum.shared_ids_since(connection, 0, [kinds.ANSWER])
         taught = curriculum.by_ids(connection, unread | answers)
     served = cast(ServedResponses, build(version.model, files, snapshot=start.snapshot))

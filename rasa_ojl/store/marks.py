@@ -10,6 +10,8 @@ from rasa_ojl.store.lessons import digest
 from rasa_ojl.store.tables import collected, forgotten, state
 
 _KNOWN = sa.select(collected.c.digest).where(collected.c.digest.in_(sa.bindparam("marks")))
+_FORGOTTEN = sa.select(forgotten.c.created_at).where(forgotten.c.digest == sa.bindparam("digest"))
+_CLOSED = sa.select(state.c.collected_from, _FORGOTTEN.scalar_subquery())
 
 
 def known(connection: Any, marks: Collection[str]) -> set[str]:
@@ -22,8 +24,7 @@ def add(write: Write, mark: str) -> None:
 
 def closed_until(connection: Any, sender: str) -> float:
     """Nothing that the sender did up to this time may be collected any more."""
-    own = sa.select(forgotten.c.created_at).where(forgotten.c.digest == digest(sender))
-    times = connection.execute(sa.select(state.c.collected_from, own.scalar_subquery())).one()
+    times = connection.execute(_CLOSED, {"digest": digest(sender)}).one()
     return max(time or 0.0 for time in times)
 
 
