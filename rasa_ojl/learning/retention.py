@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from rasa_ojl.learning.config import Retention
-from rasa_ojl.store import blobs, lessons, marks, tickets, versions
+from rasa_ojl.store import blobs, lessons, marks, meanings, tickets, versions
 from rasa_ojl.store.database import Database, Write
 from rasa_ojl.store.tables import audit, checks, evidence
 from rasa_ojl.store.tables import lessons as table
@@ -55,6 +55,7 @@ def sweep(database: Database, settings: Retention, now: float | None = None) -> 
             still = write.execute(_unused(before).where(batch)).scalars().all()
             lessons.remove_evidence(write, 0, evidence.c.lesson_id.in_(still))
     with database.write() as write:
+        meanings.remove_unshared(write)
         # No server has cached these, so none needs the stub that tells it of an erasure.
         unseen = table.c.status == lessons.ERASED, table.c.taught == 0, ~table.c.corrected
         write.execute(table.delete().where(*unseen))

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from rasa_ojl.features.encoder import load_encoder
-from rasa_ojl.learning import forgetting
+from rasa_ojl.learning import forgetting, retention
 from rasa_ojl.learning.live import Live
 from rasa_ojl.records import Query, Turn
 from rasa_ojl.responses import responder
@@ -14,7 +14,7 @@ from rasa_ojl.responses.records import Label, Verdict
 from rasa_ojl.responses.responder import Responder
 from rasa_ojl.responses.settings import ResponderSettings
 from rasa_ojl.store import lessons
-from rasa_ojl.store.tables import meanings
+from rasa_ojl.store.tables import evidence, meanings
 from rasa_ojl.store.versions import RESPONSES
 from tests.learning.kitchen import CONFIG, SENTENCES, responder_files
 
@@ -66,6 +66,14 @@ def test_a_vector_goes_with_its_lesson(kitchen, start):
     with kitchen.database.write() as write:
         lessons.withdraw(write, sundays, "olga")
     assert not kitchen.rows(meanings)
+
+
+def test_retention_removes_the_vector_of_a_lesson_that_lost_its_support(kitchen, start):
+    start("when do you open")
+    with kitchen.database.write() as write:
+        lessons.remove_evidence(write, 1, evidence.c.sender == "bob")
+    retention.sweep(kitchen.database, CONFIG.retention)
+    assert [row.lesson_id for row in kitchen.rows(meanings)] == [kitchen.lesson(SUNDAYS).id]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from rasa_ojl.errors import DataError, StoreError
 from rasa_ojl.store import lessons, tallies
 from rasa_ojl.store.database import Database, revision_of
-from rasa_ojl.store.tables import metadata
+from rasa_ojl.store.tables import meanings, metadata
 from tests.servers import eventually, free_port
 from tests.services import postgres
 
@@ -20,6 +20,17 @@ def test_the_migrations_make_the_tables_that_the_code_expects(database):
         context = MigrationContext.configure(connection, opts={"version_table": "ojl_schema"})
         differences = compare_metadata(context, metadata)
     assert [each for each in differences if "sqlite_sequence" not in str(each)] == []
+
+
+def test_a_store_of_the_first_schema_is_upgraded_with_its_lessons(database):
+    with database.write() as write:
+        draft, source = lessons.Draft("answer", 1, "We do.", {}), lessons.Source("ann", "m", "")
+        lesson_id = lessons.record(write, draft, source).id
+        meanings.drop(write.connection)
+        write.connection.exec_driver_sql("UPDATE ojl_schema SET version_num = '0001'")
+    with Database(database.address).read() as connection:
+        assert lessons.get(connection, lesson_id).text == "We do."
+        assert connection.execute(meanings.select()).all() == []
 
 
 def test_many_may_open_a_new_store_at_once_and_no_write_is_lost(database):
