@@ -16,6 +16,8 @@ from rasa_ojl.slots.replay import Pool, generate
 _EXAMPLES_PER_PATTERN = 2
 _PLAIN_EXAMPLES, _PLAIN_PATTERNS, _COMMON_MENTIONS = 400, 60, 30
 """Most requests are short and name common things. Both lists start with those."""
+_QUESTIONS = 600
+"""These name the same things, so that a food or a country alone does not make a request."""
 
 
 def yaml() -> YAML:
@@ -57,8 +59,14 @@ def write_cooking_data(folder: Path) -> None:
         ]
         yaml().dump({"version": "3.1", "nlu": nlu}, folder / "data" / name)
 
-    lines = list(dict.fromkeys(map(_annotated, requests)))
-    write("requests.yml", [("intent", "request_recipe", lines)])
+    questions = generate(
+        Pool(load_cooking("questions.txt").patterns, common), Pool(), _QUESTIONS, "rpm", seed=0
+    )
+    for name, intent, examples in (
+        ("requests.yml", "request_recipe", requests),
+        ("food_questions.yml", "ojl_question", questions),
+    ):
+        write(name, [("intent", intent, list(dict.fromkeys(map(_annotated, examples))))])
     write("lookups.yml", [("lookup", type_, mentions) for type_, mentions in lookups.items()])
     (folder / "recipes").mkdir()
     for name in ("recipes.csv", "families.csv"):

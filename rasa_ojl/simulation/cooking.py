@@ -6,12 +6,12 @@ from rasa_ojl.slots.patterns import Pattern
 from rasa_ojl.slots.replay import Pool
 
 
-def load_cooking() -> Pool:
+def load_cooking(patterns: str = "patterns.txt") -> Pool:
     """Within a type, mentions run from the most common to the least."""
     folder = bundled("data") / "cooking"
-    patterns = (folder / "patterns.txt").read_text("utf-8").splitlines()
+    lines = (folder / patterns).read_text("utf-8").splitlines()
     return Pool(
-        [Pattern.parse(line) for line in patterns],
+        [Pattern.parse(line) for line in lines],
         [
             Mention(line, path.stem)
             for path in sorted(folder.glob("mentions/*.txt"))

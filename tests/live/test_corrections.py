@@ -54,6 +54,14 @@ def test_search_honours_exclusions(server):
     assert "Wacky chocolate cake" in found and "Chocolate cake" not in found
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["What is the capital of Peru?", "How long do brownies bake?", "Put milk on the shopping list"],
+)
+def test_a_message_that_only_names_a_concept_goes_to_a_person(server, text):
+    assert "a person" in server.say(text, text)[0]
+
+
 def test_a_correction_holds_for_its_author_alone(server):
     teach(server, "ada", "tanabata", "event")
     assert server.tracker("ada")["slots"]["event"] == ["tanabata"]
