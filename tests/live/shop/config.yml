@@ -8,6 +8,7 @@ pipeline:
     intent_classification: false
     number_of_transformer_layers: 0
     epochs: 15
+    run_eagerly: true  # Tracing would take longer than this much training.
     learning_rate: 0.05
   - name: rasa_ojl.components.OnlineIntentClassifier
   - name: rasa_ojl.components.BiLSTMEntityExtractor
