@@ -26,5 +26,5 @@ bench: .venv/installed
 	touch $@
 
 constraints:
-	sh scripts/uv.sh pip compile --quiet --universal --python-version 3.10 --extra test \
+	sh scripts/uv.sh pip compile --quiet --upgrade --universal --python-version 3.10 --extra test \
 		--no-header --no-annotate setup.cfg -o constraints.txt
