@@ -17,6 +17,8 @@ os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
 Pipeline = Sequence[Mapping[str, Any]]
+WHOLE_ENTITIES = {"split_entities_by_comma": False}
+"""By default Rasa's extractors cut "May 18, 2018" in two, which costs them up to 8 points of F1."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.rasa_runs import Pipeline, Trained, read_examples, train_nlu
+from benchmarks.rasa_runs import WHOLE_ENTITIES, Pipeline, Trained, read_examples, train_nlu
 from rasa_ojl.records import Span
 from rasa_ojl.slots.scoring import f1
 
@@ -28,7 +28,7 @@ SYSTEMS: dict[str, Pipeline] = {
         {"name": "CountVectorsFeaturizer"},
         {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 1, "max_ngram": 4},
         {"name": "LogisticRegressionClassifier"},
-        {"name": "CRFEntityExtractor"},
+        {"name": "CRFEntityExtractor", **WHOLE_ENTITIES},
     ],
     "paper": [OURS | {"preset": "paper"}],
 }
