@@ -1,10 +1,10 @@
 """Whole assistants on SNIPS, with one rule, story and response for each intent."""
 
 import shutil
-from importlib.resources import files
 from pathlib import Path
 
 from benchmarks.rasa_runs import WHOLE_ENTITIES, read_examples
+from rasa_ojl.cli.adoption.pipeline import automatic
 from rasa_ojl.cli.starter import yaml
 from tests.servers import ojl
 
@@ -19,11 +19,11 @@ def ours(folder: Path, train: Path) -> Path:
 def stock(folder: Path, train: Path) -> Path:
     """Rasa's automatic configuration: DIET and TED, with trackers in memory."""
     (folder / "data").mkdir(parents=True)
-    config = yaml().load(files("rasa") / "engine/recipes/config_files/default_config.yml")
+    config = {key: automatic(key) for key in ("pipeline", "policies")}
     [diet] = (each for each in config["pipeline"] if each["name"] == "DIETClassifier")
     diet.update(WHOLE_ENTITIES)
-    config["assistant_id"] = "stock"
-    yaml().dump(config, folder / "config.yml")
+    head = {"recipe": "default.v1", "assistant_id": "stock", "language": "en"}
+    yaml().dump(head | config, folder / "config.yml")
     (folder / "credentials.yml").write_text("rest:\n")
     (folder / "domain.yml").write_text("intents: []\nentities: []\nresponses: {}\n")
     return _with_intents(folder, train)

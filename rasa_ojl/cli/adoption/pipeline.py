@@ -46,7 +46,7 @@ def _starter(name: str) -> dict[str, Any]:
     return next(dict(e) for e in config["pipeline"] + config["policies"] if name in e["name"])
 
 
-def _automatic(key: str) -> list[Any]:
+def automatic(key: str) -> list[Any]:
     """What Rasa trains when `key` is left empty."""
     path = files("rasa") / "engine/recipes/config_files/default_config.yml"
     return Document(Path(str(path))).data[key]
@@ -62,7 +62,7 @@ def _edit_pipeline(config: Document, replace: bool) -> Iterator[str]:
 
     if not config.section("pipeline", list):
         lean = [_starter("Tokenizer"), {"name": "EntitySynonymMapper"}]
-        config.insert("pipeline", lean if replace else _automatic("pipeline"))
+        config.insert("pipeline", lean if replace else automatic("pipeline"))
     replaced = replace and find(*_REPLACEABLE)
     had_diet = set(find(kinds.DIET)) & set(find(kinds.INTENTS))
     if not find(kinds.CLASSIFIER) and ((replaced and had_diet) or not find(kinds.INTENTS)):
@@ -89,7 +89,7 @@ def _edit_pipeline(config: Document, replace: bool) -> Iterator[str]:
 def _edit_policies(assistant: Assistant) -> Iterator[str]:
     config = assistant.config
     if not config.section("policies", list):
-        config.insert("policies", _automatic("policies"))
+        config.insert("policies", automatic("policies"))
     policies = Lineup(config, "policies")
     if not policies.find("RulePolicy"):
         # Its fallback would overrule predictions that the assistant acts on today.
